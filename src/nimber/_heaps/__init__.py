@@ -1,0 +1,1 @@
+"""Values and proved periods of take-and-break games."""

@@ -1,0 +1,49 @@
+"""How every kernel is compiled: without the GIL, and cached on disk wherever that works."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+from nimber._model.progress import listener
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A damaged or unwritable cache costs a compilation, and never the answer."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            compiled = super().load_overload(signature, context)
+        except Exception:  # noqa: BLE001 (unpickling damaged bytes can raise anything)
+            compiled = None
+            with contextlib.suppress(OSError):
+                self.flush()
+        if compiled is None:
+            _announce()
+        return compiled
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
+def _announce() -> None:
+    listener().notice("Compiling for this machine. It takes a few seconds, and is done only once.")
+
+
+def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Compile a function on its first call. Division by zero is not checked."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with contextlib.suppress(RuntimeError):  # raised when no folder is writable
+        compiled._cache = _ForgivingCache(function)
+    return cast(Callable[_P, _R], compiled)
+
+
+def inline(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Compile a helper into each kernel that calls it."""
+    return cast(Callable[_P, _R], numba.njit(inline="always", error_model="numpy")(function))

@@ -1,0 +1,77 @@
+"""Take-and-break codes: octal games, their relatives, and subtraction sets."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from nimber._model.states import Option
+
+
+class Digit(NamedTuple):
+    """What may be left after one size of take: bit k of `bits` allows k heaps."""
+
+    bits: int
+    unequal: bool = False  # whether the heaps that are left must all differ
+
+    @property
+    def heap_counts(self) -> list[int]:
+        """The numbers of heaps that may be left."""
+        return [k for k in range(self.bits.bit_length()) if self.bits >> k & 1]
+
+
+@dataclass(frozen=True)
+class Code:
+    """The digits of a game, by the number of tokens taken.
+
+    `head` lists the non-zero digits as `(take, digit)`, in order, so that a subtraction set with
+    a huge member stays small. From `cycle_start` on, the digits of `cycle` repeat for ever.
+    """
+
+    head: tuple[tuple[int, Digit], ...]
+    cycle: tuple[Digit, ...] = ()
+    cycle_start: int = 0
+
+    @classmethod
+    def subtraction(cls, takes: Iterable[int]) -> "Code":
+        """The game in which a move takes one of these amounts."""
+        return cls(tuple((take, Digit(3)) for take in sorted(set(takes))))
+
+    def digits(self, heap: int) -> Iterator[tuple[int, Digit]]:
+        """The non-zero digits that apply to a heap of this size, as `(take, digit)`."""
+        for take, digit in self.head:
+            if take > heap:
+                return
+            yield take, digit
+        if any(digit.bits for digit in self.cycle):
+            for take in count(self.cycle_start):
+                if take > heap:
+                    return
+                digit = self.cycle[(take - self.cycle_start) % len(self.cycle)]
+                if digit.bits:
+                    yield take, digit
+
+    def options(self, heap: int) -> Iterator[Option]:
+        """Every distinct option, by definition. An emptied heap is `(0,)`.
+
+        >>> list(Code(((1, Digit(7)),)).options(5))
+        [(4,), (1, 3), (2, 2)]
+        """
+        for take, digit in self.digits(heap):
+            for heaps in digit.heap_counts:
+                for option in partitions(heap - take, heaps, unequal=digit.unequal):
+                    yield option or (0,)
+
+
+def partitions(total: int, heaps: int, least: int = 1, *, unequal: bool) -> Iterator[Option]:
+    """The ways to make `total` of so many heaps of at least `least`, each in ascending order."""
+    if heaps == 0:
+        if total == 0:
+            yield ()
+    elif heaps == 1:
+        if total >= least:
+            yield (total,)
+    else:
+        for first in range(least, total // heaps + 1):
+            for rest in partitions(total - first, heaps - 1, first + unequal, unequal=unequal):
+                yield (first, *rest)

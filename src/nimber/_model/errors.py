@@ -1,0 +1,34 @@
+"""The errors that nimber raises. Each message is one that a user can act on."""
+
+from collections.abc import Hashable, Sequence
+
+from nimber._model.text import brief
+
+
+class NimberError(Exception):
+    """The base of every error that nimber raises."""
+
+
+class InputError(NimberError):
+    """A game, position, file or argument is not valid."""
+
+
+class RuleError(NimberError):
+    """A rule raised an exception, or yielded something that is not a move."""
+
+
+class LimitError(NimberError):
+    """The job needs more states, moves or memory than the limits allow."""
+
+
+class CycleError(InputError):
+    """Play can return to a state, so a solver that needs every game to end has no answer."""
+
+    @classmethod
+    def through(cls, cycle: Sequence[Hashable]) -> "CycleError":
+        """The error for a cycle, given as its states in the order of play."""
+        shown = [brief(state) for state in cycle[:8]] + ["..."] * (len(cycle) > 8)
+        return cls(
+            f"play can go on for ever ({' -> '.join([*shown, brief(cycle[0])])}), so there is no "
+            "ordinary Grundy value. Use solve, which tells wins, losses and draws apart."
+        )

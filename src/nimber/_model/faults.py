@@ -1,0 +1,85 @@
+"""What to tell the author of a rule that raises, or yields something that is not a move."""
+
+import os
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from nimber._model.errors import RuleError
+from nimber._model.rule import Shape
+from nimber._model.states import State, freeze
+from nimber._model.text import brief, counted
+
+_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
+
+
+def place_of(function: Callable[..., Any], error: BaseException | None = None) -> str:
+    """The user's file and line: where the error was raised, or else where the function starts."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return "the rule"
+    line = code.co_firstlineno
+    for frame, number in traceback.walk_tb(error.__traceback__ if error else None):
+        if frame.f_code.co_filename == code.co_filename:
+            line = number
+    if code.co_filename.startswith(("<", _PACKAGE)):
+        return "the rule"
+    return f"{code.co_filename}, line {line}: the rule"
+
+
+def raised(function: Callable[..., Any], state: State, error: BaseException) -> RuleError:
+    """The error for a rule that raised `error` at `state`."""
+    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return RuleError(f"{place_of(function, error)} failed at state {brief(state)}: {cause}")
+
+
+def returned(function: Callable[..., Any], state: State, result: object) -> RuleError:
+    """The error for a rule whose result cannot be looped over."""
+    return RuleError(
+        f"{place_of(function)} returned {brief(result)} at state {brief(state)}. "
+        "Yield each move, or return a list of them, which is empty when there is no move."
+    )
+
+
+def yielded(function: Callable[..., Any], state: State, result: object, advice: str) -> RuleError:
+    """The error for a rule that yielded `result`, with advice on what to write instead."""
+    return RuleError(
+        f"{place_of(function)} yielded {brief(result)} at state {brief(state)}. {advice}"
+    )
+
+
+def checked_state(function: Callable[..., Any], shape: Shape, state: State, result: Any) -> State:
+    """A state that the rule yielded at `state`, frozen, or a `RuleError` if it is not one."""
+    if type(result) is int and not shape.is_tuple:
+        return result
+    frozen = freeze(result)
+    if advice := _advice(shape, state, frozen):
+        raise yielded(function, state, result, advice)
+    return frozen
+
+
+def _advice(shape: Shape, state: State, result: State) -> str | None:
+    if result is None:
+        return "Yield the state that the move leaves, or nothing at all when there is no move."
+    if shape.is_tuple:
+        wanted = len(shape.names)
+        if not isinstance(result, tuple) or (len(result) != wanted and not shape.piles):
+            size = "" if shape.piles else f" of {counted(wanted, 'item')}"
+            return (
+                f"The state is ({shape}), so yield a tuple{size}. If an argument is a parameter, "
+                "give it by name, with --set or game.using."
+            )
+    elif type(state) is int and isinstance(result, tuple):
+        return "If these are independent parts, yield split(...) of them."
+    if _has_float(result) and not _has_float(state):
+        return "That is a float. Divide with // to keep to whole numbers."
+    try:
+        hash(result)
+    except TypeError:
+        return "A state must be hashable: use numbers, strings, tuples and frozensets."
+    return None
+
+
+def _has_float(state: State) -> bool:
+    return type(state) is float or (type(state) is tuple and float in map(type, state))

@@ -1,0 +1,178 @@
+"""A game: a rule, values for its parameters, and what else is known about it."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any
+
+from nimber._model import faults
+from nimber._model.errors import InputError, NimberError
+from nimber._model.position import Part, Position
+from nimber._model.rule import Kind, Player, Rule, Shape
+from nimber._model.states import Option, Split, State, freeze
+from nimber._model.text import brief, counted, listed
+from nimber._model.traits import Traits
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """A ruleset. Call it with a state to get a position.
+
+    >>> from nimber import impartial
+    >>> @impartial
+    ... def take(n, most=3):
+    ...     yield from range(max(0, n - most), n)
+    >>> take.using(most=2)(5, 7)
+    <Position take(most=2) 5 7>
+    """
+
+    name: str
+    rule: Rule
+    traits: Traits = field(default_factory=Traits)
+    given: tuple[tuple[str, Any], ...] = ()
+
+    @functools.cached_property
+    def params(self) -> Mapping[str, Any]:
+        """The value of each parameter that has one, defaults included."""
+        return MappingProxyType(self.rule.defaults | dict(self.given))
+
+    @functools.cached_property
+    def shape(self) -> Shape:
+        """The arguments that make up a state."""
+        return self.rule.shape(self.params)
+
+    @property
+    def kind(self) -> Kind:
+        """Whether the game is impartial, scoring or partizan."""
+        return self.rule.kind
+
+    @property
+    def settable(self) -> list[str]:
+        """The names that `using` accepts."""
+        return [name for name in self.rule.arguments if name != self.shape.piles]
+
+    def using(self, /, **params: Any) -> "Game":
+        """The same game with these values for its parameters."""
+        for name in params:
+            if name not in self.settable:
+                raise InputError(
+                    f"{self.name} has no parameter {name!r}. "
+                    f"Its arguments are {listed(self.rule.arguments) or 'none'}."
+                )
+        given = dict(self.given) | {name: freeze(value) for name, value in params.items()}
+        return replace(self, given=tuple(sorted(given.items())))
+
+    def __call__(self, /, *arguments: Any, **params: Any) -> Position:
+        game = self.using(**params) if params else self
+        game.require_params()
+        values = freeze(arguments)
+        read, check = game.traits.read, game.traits.check
+        states = list(read(values, **game.params)) if read else game._grouped(values)
+        for state in states:
+            try:
+                hash(state)
+            except TypeError:
+                raise InputError(f"a state must be hashable, and {brief(state)} is not") from None
+            if check:
+                check(state, **game.params)
+        return Position(tuple([Part(game, state) for state in states]))
+
+    def require_params(self) -> None:
+        """Raise `InputError` unless every parameter has a value and a state is left."""
+        shape = self.shape
+        for name in self.settable:
+            if name not in self.params and name not in shape.names:
+                raise InputError(
+                    f"{self.name} needs a value for its parameter {name}. "
+                    f"Give one with --set {name}=... (game.using({name}=...) in Python)."
+                )
+        if shape.size == 0:
+            raise InputError(f"{self.name} has no argument left for the state")
+
+    def _grouped(self, values: tuple[Any, ...]) -> list[State]:
+        shape, size = self.shape, len(self.shape.names)
+        if not values:
+            raise InputError(f"{self.name} needs a position: give a value for {shape}")
+        if not shape.is_tuple:
+            return list(values)
+        if all(type(value) is tuple and (shape.piles or len(value) == size) for value in values):
+            return list(values)
+        if shape.piles and len(values) >= size:
+            return [values]
+        if shape.piles or len(values) % size:
+            raise InputError(
+                f"a position of {self.name} is {counted(size, 'value')} ({shape}), "
+                f"but {len(values)} {'was' if len(values) == 1 else 'were'} given"
+            )
+        return [values[at : at + size] for at in range(0, len(values), size)]
+
+    def bound_rule(self, player: Player | None = None) -> Callable[[State], Iterable[Any]]:
+        """The rule as a function of one state, with nothing checked: for solvers' inner loops."""
+        return self._bound_rules[player]
+
+    @functools.cached_property
+    def _bound_rules(self) -> dict[Player | None, Callable[[State], Iterable[Any]]]:
+        given = dict(self.given)
+        if self.kind == "partizan":
+            return {player: self.rule.bind(given | {"player": player}) for player in Player}
+        return dict.fromkeys([None, *Player], self.rule.bind(given))
+
+    def options(self, state: State, player: Player | None = None) -> Iterator[Option]:
+        """What each move from the state leaves, in the rule's order and with its repeats."""
+        if self.kind == "scoring":
+            return (option for _, option in self.scored_options(state))
+        return (self.as_option(state, result) for result in self._results(state, player))
+
+    def scored_options(self, state: State) -> Iterator[tuple[int, Option]]:
+        """The gain and the option of each move of a scoring game."""
+        for result in self._results(state, None):
+            pair = type(result) in (tuple, list) and len(result) == 2
+            gain = freeze(result[0]) if pair else None
+            if not isinstance(gain, int):
+                advice = "A scoring rule yields (gain, next_state), with a whole number as gain."
+                raise faults.yielded(self.rule.function, state, result, advice)
+            yield gain, self.as_option(state, result[1])
+
+    def as_option(self, state: State, result: Any) -> Option:
+        """The option for something that the rule yielded at `state`, checked and frozen."""
+        function, shape = self.rule.function, self.shape
+        if type(result) is Split:
+            return tuple([faults.checked_state(function, shape, state, part) for part in result])
+        return (faults.checked_state(function, shape, state, result),)
+
+    def _results(self, state: State, player: Player | None) -> Iterator[Any]:
+        try:
+            results = self.bound_rule(player)(state)
+            if not isinstance(results, Iterable) or isinstance(results, Split | str):
+                raise faults.returned(self.rule.function, state, results)
+            yield from results
+        except (NimberError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise faults.raised(self.rule.function, state, error) from error
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Game)
+            and (self.name, self.rule, self.params) == (other.name, other.rule, other.params)
+        )
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @functools.cached_property
+    def _hash(self) -> int:
+        # A parameter may be a dict, or a million numbers, so only the plain ones count.
+        return hash((self.name, *[value for value in self.params.values() if type(value) is int]))
+
+    def __str__(self) -> str:
+        defaults = self.rule.defaults
+        changed = {k: v for k, v in self.given if k not in defaults or defaults[k] != v}
+        if list(changed) == [self.traits.suffix]:
+            return f"{self.name}:{changed[self.traits.suffix or '']}"
+        settings = ", ".join(f"{name}={brief(value)}" for name, value in changed.items())
+        return f"{self.name}({settings})" if settings else self.name
+
+    def __repr__(self) -> str:
+        return f"<Game {self}>"

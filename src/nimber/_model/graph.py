@@ -1,0 +1,83 @@
+"""Graphs, as the games that are played on them receive them."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from nimber._model.errors import InputError
+from nimber._model.states import freeze
+from nimber._model.text import brief
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Each vertex with the heads of its edges. Repeated edges and loops are kept."""
+
+    successors: Mapping[Hashable, tuple[Hashable, ...]] = field(repr=False)
+    source: str | None = None  # the file that it was read from
+    # False if the edges have no direction of their own. Each is still listed once.
+    directed: bool = True
+
+    def edges(self) -> Iterator[tuple[Hashable, Hashable]]:
+        """Every edge, once."""
+        return ((tail, head) for tail, heads in self.successors.items() for head in heads)
+
+    def label(self, game: str) -> str:
+        """The name of a game that is played on this graph."""
+        return f"{game}:{self.source}" if self.source else game
+
+    @classmethod
+    def of(
+        cls,
+        edges: Iterable[tuple[Hashable, Hashable]],
+        vertices: Iterable[Hashable] = (),
+        *,
+        source: str | None = None,
+        directed: bool = True,
+    ) -> "Graph":
+        """The graph with these edges, and these vertices besides their ends."""
+        heads: dict[Hashable, list[Hashable]] = {vertex: [] for vertex in vertices}
+        for tail, head in edges:
+            if tail not in heads:
+                heads[tail] = []
+            if head not in heads:
+                heads[head] = []
+            heads[tail].append(head)
+        return cls({tail: tuple(found) for tail, found in heads.items()}, source, directed)
+
+
+def as_graph(value: Any) -> Graph:
+    """A graph from a list of edges, a mapping from vertices to neighbours, or a NetworkX graph.
+
+    >>> as_graph([("a", "b")]).successors
+    {'a': ('b',), 'b': ()}
+    """
+    if isinstance(value, Graph):
+        return value
+    try:
+        if hasattr(value, "is_directed"):
+            return Graph.of(
+                map(_edge, value.edges()), map(freeze, value), directed=value.is_directed()
+            )
+        if isinstance(value, Mapping):
+            pairs = ((tail, head) for tail, heads in value.items() for head in _items(heads))
+            return Graph.of(map(_edge, pairs), map(freeze, value))
+        return Graph.of(map(_edge, _items(value)))
+    except TypeError:
+        raise InputError(
+            "a graph is a list of edges, a dict from each vertex to a list of its neighbours, "
+            f"or a NetworkX graph, not {brief(value)}"
+        ) from None
+
+
+def _items(value: Iterable[Any]) -> Iterator[Any]:
+    if isinstance(value, str):
+        raise TypeError
+    return iter(value)
+
+
+def _edge(pair: Any) -> tuple[Hashable, Hashable]:
+    edge = freeze(pair)
+    if not isinstance(edge, tuple) or len(edge) != 2:
+        raise InputError(f"an edge is a pair of vertices, not {brief(pair)}")
+    return edge[0], edge[1]

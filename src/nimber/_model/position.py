@@ -1,0 +1,131 @@
+"""Positions, which are sums of parts, and the moves between them."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from nimber._model.rule import Player
+from nimber._model.states import Option, State, distinct
+from nimber._model.text import listed, ordinal
+
+if TYPE_CHECKING:
+    from nimber._model.game import Game
+    from nimber._model.traits import Drawing
+
+_MOST_PARTS_DRAWN = 24
+
+
+class Part(NamedTuple):
+    """One state of one game."""
+
+    game: Game
+    state: State
+
+    def drawing(self) -> Drawing | None:
+        """The game's picture of the state, if it has one."""
+        draw = self.game.traits.draw
+        return draw(self.state, **self.game.params) if draw else None
+
+    def __str__(self) -> str:
+        """The state as the command line reads it."""
+        game, state = self
+        if game.traits.show:
+            return game.traits.show(state, **game.params)
+        if game.shape.is_tuple and state and all(type(item) is int for item in state):
+            return ",".join(map(str, state))
+        return repr(state)
+
+
+@dataclass(frozen=True, repr=False)
+class Position:
+    """A sum of parts. A move changes exactly one of them.
+
+    >>> from nimber.games import nim, wythoff
+    >>> print(nim(3, 4) + wythoff(1, 2))
+    nim 3 4 + wythoff 1,2
+    """
+
+    parts: tuple[Part, ...]
+
+    def moves(self, player: Player | None = None) -> Iterator[Move]:
+        """Every legal move, lazily. Partizan games need the `player` who is to move."""
+        for index, (game, state) in enumerate(self.parts):
+            if game.kind == "scoring":
+                for gain, option in dict.fromkeys(game.scored_options(state)):
+                    yield Move(self, index, option, gain)
+            else:
+                for option in distinct(game.options(state, player)):
+                    yield Move(self, index, option)
+
+    def name_of(self, index: int) -> str:
+        """What a sentence calls a part, such as "the first heap"."""
+        noun = self.parts[index].game.traits.noun
+        return f"the {ordinal(index)} {noun}" if len(self.parts) > 1 else f"the {noun}"
+
+    def __add__(self, other: Position) -> Position:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return Position(self.parts + other.parts)
+
+    def __radd__(self, other: int) -> Position:
+        # `sum` starts from 0.
+        return self if other == 0 else NotImplemented
+
+    def __str__(self) -> str:
+        terms = []
+        for game, parts in groupby(self.parts, key=lambda part: part.game):
+            # Nothing but the game's name marks where one list of piles ends.
+            gap = f" + {game} " if game.shape.piles else " "
+            terms.append(f"{game} {gap.join(map(str, parts))}".rstrip())
+        return " + ".join(terms) or "nothing"
+
+    def __repr__(self) -> str:
+        return f"<Position {self}>"
+
+    def _repr_html_(self) -> str:
+        figures = []
+        for part in self.parts[:_MOST_PARTS_DRAWN]:
+            drawing = part.drawing()
+            figures.append(
+                f'<figure style="margin:0">{drawing.svg() if drawing else ""}'
+                f"<figcaption>{html.escape(f'{part.game} {part}')}</figcaption></figure>"
+            )
+        if (hidden := len(self.parts) - _MOST_PARTS_DRAWN) > 0:
+            figures.append(f"<p>and {hidden:,} more</p>")
+        row = "display:flex;flex-wrap:wrap;gap:1.5em;align-items:end"
+        return f'<div style="{row}">{"".join(figures)}</div>'
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move: the part at index `part` gives way to the states in `to`.
+
+    `gain` is what the move scores in a scoring game, and None in any other.
+    """
+
+    _origin: Position = field(repr=False, hash=False)
+    part: int
+    to: Option
+    gain: int | None = None
+
+    @property
+    def position(self) -> Position:
+        """The position that the move leaves."""
+        parts, at = self._origin.parts, self.part
+        left = tuple(Part(parts[at].game, state) for state in self.to)
+        return Position(parts[:at] + left + parts[at + 1 :])
+
+    def __str__(self) -> str:
+        """The move in the game's own terms."""
+        part = self._origin.parts[self.part]
+        game, which = part.game, self._origin.name_of(self.part)
+        if game.traits.describe:
+            return game.traits.describe(part.state, self.to, which, **game.params)
+        left = listed(Part(game, state) for state in self.to) or "nothing"
+        where = f" in {which}" if len(self._origin.parts) > 1 else ""
+        gain = "" if self.gain is None else f", scoring {self.gain}"
+        return f"move from {part} to {left}{where}{gain}"

@@ -1,0 +1,77 @@
+"""The one interface to Grundy values, whether they come from a search, a kernel or a theorem."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from itertools import product
+from typing import TYPE_CHECKING, TypeAlias
+
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.states import Option, State, distinct
+from nimber._model.verdict import Basis
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# The last heap of a table, or the last row and column for a game on two numbers.
+Extent: TypeAlias = int | tuple[int, int]
+
+
+def table_shape(to: Extent) -> tuple[int, ...]:
+    """The shape of the array that holds a table."""
+    return (to + 1,) if isinstance(to, int) else (to[0] + 1, to[1] + 1)
+
+
+def table_states(to: Extent) -> Iterator[State]:
+    """The states of a table, in the order of its cells."""
+    return iter(range(to + 1)) if isinstance(to, int) else product(*map(range, table_shape(to)))
+
+
+class Values(ABC):
+    """The Grundy values of one impartial game. It keeps what it finds, for the length of a job."""
+
+    def __init__(self, game: Game, job: Job) -> None:
+        self.game = game
+        self.job = job
+
+    @abstractmethod
+    def value(self, state: State) -> int:
+        """The state's Grundy value. Raises `CycleError` if play from it need not end."""
+
+    def basis(self, state: State) -> Basis:
+        """The grounds for a value that has been asked for."""
+        return "computed"
+
+    def reason(self, state: State) -> str | None:
+        """Why a value that has been asked for holds, if not as the mex of the options' values."""
+        return None
+
+    def prepare(self, states: Collection[State]) -> None:  # noqa: B027 (optional for subclasses)
+        """A hint that the values of all these states are about to be asked for."""
+
+    def option_value(self, option: Option) -> int:
+        """The value of what a move leaves."""
+        total = 0
+        for state in option:
+            total ^= self.value(state)
+        return total
+
+    def options_with(self, state: State, value: int) -> Iterator[Option]:
+        """The distinct options of the state that have this value, lazily."""
+        return distinct(self._scan(state, value))
+
+    def _scan(self, state: State, value: int) -> Iterator[Option]:
+        for option in self.game.options(state):
+            self.job.spend(moves=1)
+            if self.option_value(option) == value:
+                yield option
+
+    def table(self, to: Extent) -> NDArray[np.integer]:
+        """The values of the states from 0 up to and including `to`."""
+        import numpy as np
+
+        values = np.fromiter(map(self.value, table_states(to)), np.int64)
+        return values.reshape(table_shape(to))

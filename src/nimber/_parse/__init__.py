@@ -1,0 +1,1 @@
+"""Text and files to games and positions."""

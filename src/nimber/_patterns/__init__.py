@@ -1,0 +1,1 @@
+"""From values to a formula, one family of formulas a file."""

@@ -1,0 +1,1 @@
+"""Plain records as text, JSON, HTML, SVG and plots."""

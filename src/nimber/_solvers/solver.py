@@ -1,0 +1,37 @@
+"""The one interface to the kinds of play: normal, misère, loopy, scoring and partizan."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Move, Position
+from nimber._model.rule import Player
+from nimber._model.values import Values
+from nimber._model.verdict import Verdict
+
+
+class Solver(ABC):
+    """Solves positions under one convention. It keeps what it finds, for the length of a job.
+
+    `values_of` gives the best source of normal-play Grundy values for an impartial game.
+    `player` is the side to move, which only partizan games look at.
+    """
+
+    def __init__(self, job: Job, values_of: Callable[[Game], Values]) -> None:
+        self.job = job
+        self.values_of = values_of
+
+    @abstractmethod
+    def verdict(self, position: Position, player: Player | None = None) -> Verdict:
+        """The result of best play."""
+
+    @abstractmethod
+    def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
+        """The distinct moves that win, lazily and in the order of the parts."""
+
+    def best_move(self, position: Position, player: Player | None = None) -> Move | None:
+        """A move that gets the verdict's result, or None if there is no move at all."""
+        return next(self.winning_moves(position, player), None) or next(
+            position.moves(player), None
+        )

@@ -1,0 +1,1 @@
+"""The page that `nimber serve` opens, and the routes behind it."""
