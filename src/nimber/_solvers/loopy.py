@@ -1,0 +1,148 @@
+"""Games in which play can go on for ever, which is a draw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from nimber._model.errors import CycleError, LimitError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Move, Part, Position
+from nimber._model.rule import Player
+from nimber._model.states import State
+from nimber._model.values import Extent, Values, table_shape, table_states
+from nimber._model.verdict import Verdict
+from nimber._solvers.loopy_graphs import NOTHING, GameGraph, SplitError, SumGraph
+from nimber._solvers.loopy_sums import LoopySum
+from nimber._solvers.retrograde import outcome_of, preference
+from nimber._solvers.solver import Solver
+from nimber._solvers.whole import refuse_large_heaps
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class LoopySolver(Solver):
+    """One part by retrograde analysis, and a sum by generalised Grundy values.
+
+    Those values don't cover misère play or moves that split. There the whole sum is one graph.
+    """
+
+    def __init__(self, job: Job, values_of: Callable[[Game], Values], misere: bool = False) -> None:
+        super().__init__(job, values_of)
+        self._misere = misere
+        self._graphs: dict[Game, GameGraph] = {}
+        self._splitting: set[Part] = set()
+        self._sum_graph = SumGraph(job, misere=misere)
+
+    def verdict(self, position: Position, player: Player | None = None) -> Verdict:
+        if valued := self._valued(position):
+            return valued.verdict()
+        return Verdict(outcome=outcome_of(self._remoteness(position)))
+
+    def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
+        if valued := self._valued(position):
+            return valued.winning_moves()
+        return (move for move, left in self._rated(position) if outcome_of(left) == "loss")
+
+    def best_move(self, position: Position, player: Player | None = None) -> Move | None:
+        if len(position.parts) > 1 and (valued := self._valued(position)):
+            return valued.best_move()
+        best = min(self._rated(position), key=lambda rated: preference(rated[1]), default=None)
+        return best[0] if best else None
+
+    def drawing_line(self, position: Position) -> list[Move]:
+        """Best play from a draw, until a position comes back with the same player to move."""
+        line: list[Move] = []
+        seen = set()
+        while (position, len(line) % 2) not in seen and (move := self.best_move(position)):
+            self.job.spend(1, len(position.parts))
+            seen.add((position, len(line) % 2))
+            line.append(move)
+            position = move.position
+        return line
+
+    def table(self, game: Game, to: Extent) -> NDArray[np.bool_]:
+        """Whether the player to move wins each state from 0 to `to`. A draw is not a win."""
+        import numpy as np
+
+        graph = GameGraph(game, self.job, misere=self._misere, values=False)
+        try:
+            graph.include(table_states(to))
+            found = (graph.remoteness.of[graph.numbers[state]] for state in table_states(to))
+        except SplitError:
+            lone = (Position((Part(game, state),)) for state in table_states(to))
+            found = (self._whole_remoteness(position) for position in lone)
+        wins = np.fromiter((outcome_of(left) == "win" for left in found), np.bool_)
+        return wins.reshape(table_shape(to))
+
+    def _valued(self, position: Position) -> LoopySum | None:
+        """The position with a value for each part, unless values don't decide it."""
+        if self._misere:
+            return None
+        states: dict[Game, list[State]] = {}
+        for game, state in position.parts:
+            states.setdefault(game, []).append(state)
+        graphs = {}
+        for game, wanted in states.items():
+            if game in self._graphs or self._has_cycle(game, wanted):
+                if not (graph := self._graph(game, wanted)):
+                    return None
+                graphs[game] = graph
+        return LoopySum(position, graphs, self.values_of)
+
+    def _has_cycle(self, game: Game, states: list[State]) -> bool:
+        values = self.values_of(game)
+        try:
+            values.prepare(states)
+            for state in states:
+                values.value(state)
+        except CycleError:
+            return True
+        return False
+
+    def _graph(self, game: Game, states: list[State]) -> GameGraph | None:
+        """The game's graph with these states in it, or None if play from them can split."""
+        if game not in self._graphs:
+            misere = self._misere
+            self._graphs[game] = GameGraph(game, self.job, misere=misere, values=not misere)
+        if self._splitting and any(Part(game, state) in self._splitting for state in states):
+            return None
+        try:
+            self._graphs[game].include([NOTHING, *states])
+        except SplitError:
+            if len(set(states)) == 1:
+                self._splitting.add(Part(game, states[0]))
+            return None
+        return self._graphs[game]
+
+    def _lone_graph(self, position: Position) -> GameGraph | None:
+        if len(position.parts) != 1:
+            return None
+        return self._graph(position.parts[0].game, [position.parts[0].state])
+
+    def _remoteness(self, position: Position) -> int:
+        if graph := self._lone_graph(position):
+            return graph.remoteness.of[graph.numbers[position.parts[0].state]]
+        return self._whole_remoteness(position)
+
+    def _rated(self, position: Position) -> Iterator[tuple[Move, int]]:
+        """Each move, with the remoteness of what it leaves."""
+        graph = self._lone_graph(position)
+        if not graph:
+            self._whole_remoteness(position)
+        for move in position.moves():
+            if graph:
+                yield move, graph.remoteness.of[graph.numbers[move.to[0] if move.to else NOTHING]]
+            else:
+                yield move, self._whole_remoteness(move.position)
+
+    def _whole_remoteness(self, position: Position) -> int:
+        try:
+            refuse_large_heaps(position.parts, self.job)
+            return self._sum_graph.remoteness(position)
+        except LimitError as error:
+            mix = "a misère sum with cycles" if self._misere else "a game with cycles and splits"
+            raise LimitError(f"{mix} has to be searched as a whole, and {error}") from None

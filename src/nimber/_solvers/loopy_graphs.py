@@ -1,0 +1,133 @@
+"""The graphs on which games with cycles are solved: of one game's states, or of whole sums."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Part, Position
+from nimber._model.states import State
+from nimber._solvers.loopy_grundy import GeneralisedGrundy
+from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves
+from nimber._solvers.retrograde import Arena, Remoteness
+from nimber._solvers.whole import Whole, Wholes
+
+# The state after a move that leaves no part at all.
+NOTHING: State = object()
+
+
+class SplitError(Exception):
+    """A move left several parts, so the game's states alone don't make a graph."""
+
+
+class GameGraph:
+    """The states of one game. Each has a remoteness, and a generalised value if asked for."""
+
+    def __init__(self, game: Game, job: Job, *, misere: bool, values: bool) -> None:
+        self.game = game
+        self._job = job
+        self._rule = game.bound_rule()
+        self._misere = misere
+        self._with_values = values
+        self._clear()
+
+    def _clear(self) -> None:
+        self._arena = Arena(self._job)
+        self.numbers = self._arena.numbers
+        self.remoteness = Remoteness(self._arena, misere=self._misere)
+        self.values = GeneralisedGrundy(self._arena, self._job)
+
+    def include(self, states: Iterable[State]) -> None:
+        """Solve these states, and all that they reach. Raises `SplitError` if a move splits."""
+        try:
+            batch = self._arena.explore(states, self._moves)
+            self.remoteness.extend(batch)
+            if self._with_values:
+                self.values.extend(batch)
+        except BaseException:
+            self._clear()
+            raise
+
+    def _moves(self, state: State) -> list[State]:
+        if state is NOTHING:
+            return []
+        options = self._quick_moves(state)
+        if options is None:
+            listed = all_moves(self.game.options(state), self._job.spend)
+            if any(len(option) > 1 for option in listed):
+                raise SplitError
+            return [option[0] if option else NOTHING for option in listed]
+        self._job.spend(0, len(options))
+        return options
+
+    def _quick_moves(self, state: State) -> list[State] | None:
+        """The moves, if each is a state that was seen before or is as plain as this one."""
+        try:
+            results = self._rule(state)
+            moves = list(islice(results, MOVES_AT_ONCE))
+            if type(state) in (int, str):
+                plain = set(map(type, moves)) <= {type(state)}
+            else:
+                plain = all(map(self.numbers.__contains__, moves))
+        except (Exception, SystemExit):  # noqa: BLE001 (the checked listing says what went wrong)
+            return None
+        listable = type(results) in (list, tuple, range) or hasattr(results, "__next__")
+        return moves if plain and listable and len(moves) < MOVES_AT_ONCE else None
+
+
+class SumGraph:
+    """Whole sums as vertices: exact for misère play and for splits, but only for small games."""
+
+    def __init__(self, job: Job, *, misere: bool) -> None:
+        self._job = job
+        self._misere = misere
+        self._wholes = Wholes(job.spend)
+        self._bounded: set[int] = set()
+        self._clear()
+
+    def _clear(self) -> None:
+        self._arena = Arena(self._job)
+        self._remoteness = Remoteness(self._arena, misere=self._misere)
+
+    def remoteness(self, position: Position) -> int:
+        """The remoteness of a whole position."""
+        whole = self._wholes.of(position.parts)
+        if whole not in self._arena.numbers:
+            self._require_bounded(whole)
+            try:
+                self._remoteness.extend(self._arena.explore([whole], self._moves))
+            except BaseException:
+                self._clear()
+                raise
+        return self._remoteness.of[self._arena.numbers[whole]]
+
+    def _moves(self, whole: Whole) -> list[Whole]:
+        return [after for _, after in self._wholes.moves(whole)]
+
+    def _require_bounded(self, whole: Whole) -> None:
+        """Refuse a split that can be played again and again, for then the graph has no end."""
+        reachable = self._reachable(whole)
+        for number in reachable:
+            pieces = {n for _, left in self._wholes.options(number) if len(left) > 1 for n in left}
+            if number in self._reachable(pieces):
+                raise InputError(_endless_split(self._wholes.part(number)))
+        self._bounded |= reachable
+
+    def _reachable(self, numbers: Collection[int]) -> set[int]:
+        found = set(numbers) - self._bounded
+        queue = list(found)
+        for number in queue:
+            options = self._wholes.options(number)
+            self._job.spend(0, len(options))
+            fresh = {n for _, left in options for n in left} - found - self._bounded
+            found |= fresh
+            queue += fresh
+        return found
+
+
+def _endless_split(part: Part) -> str:
+    return (
+        f"nimber does not solve a split on a cycle: {part.game} can split {part} into parts and "
+        "then return to it, so the number of parts has no bound."
+    )

@@ -1,0 +1,161 @@
+"""The choice between the ways to solve a misère position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Move, Part, Position
+from nimber._model.rule import Player
+from nimber._model.states import Option, State, distinct
+from nimber._model.values import Extent, Values, table_shape, table_states
+from nimber._model.verdict import Verdict, basis_of_sum
+from nimber._solvers.misere.sums import Sums
+from nimber._solvers.misere.tame import Tame, TameStates, is_subtraction, tame_sum
+from nimber._solvers.outcomes import LoneOutcomes, SplitsError
+from nimber._solvers.solver import Solver
+from nimber._solvers.whole import refuse_large_heaps
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class MisereSolver(Solver):
+    """Uses the cheapest exact method: a lone game's outcomes, the tame theory, or a search."""
+
+    def __init__(self, job: Job, values_of: Callable[[Game], Values]) -> None:
+        super().__init__(job, values_of)
+        self._lone: dict[Game, LoneOutcomes | None] = {}
+        # None for a subtraction game, whose heaps are tame by a theorem.
+        self._tame: dict[Game, TameStates | None] = {}
+        self._sums = Sums(job, values_of)
+
+    def verdict(self, position: Position, player: Player | None = None) -> Verdict:
+        wins = self._wins(position)
+        basis = basis_of_sum(
+            self.values_of(game).basis(state)
+            for game, state in position.parts
+            if self._tame_states(game) is None
+        )
+        return Verdict(outcome="win" if wins else "loss", basis=basis)
+
+    def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
+        if not self._wins(position):
+            return
+        if self._lone_wins(position) is not None:
+            yield from (move for move in position.moves() if not self._wins(move.position))
+            return
+        winning_options = self._tame_finder(position) or self._wild_finder(position)
+        barren = set()
+        for index, part in enumerate(position.parts):
+            if part not in barren:
+                barren.add(part)
+                for option in winning_options(index):
+                    barren.discard(part)
+                    yield Move(position, index, option)
+
+    def table(self, game: Game, to: Extent) -> NDArray[np.bool_]:
+        """Whether the player to move wins each state from 0 to `to`."""
+        import numpy as np
+
+        if is_subtraction(game):
+            return np.not_equal(self.values_of(game).table(to), 1)
+        if outcomes := self._outcomes(game):
+            try:
+                return outcomes.table(to)
+            except SplitsError:
+                self._lone[game] = None
+        refuse_large_heaps([Part(game, to)], self.job)
+        wins = (self._wins(Position((Part(game, state),))) for state in table_states(to))
+        return np.fromiter(wins, np.bool_).reshape(table_shape(to))
+
+    def _wins(self, position: Position) -> bool:
+        if (wins := self._lone_wins(position)) is not None:
+            return wins
+        if (parts := self._tame_parts(position)) is not None:
+            return tame_sum(parts).misere != 0
+        return self._sums.wins(self._sums.total(map(self._sums.of, position.parts)))
+
+    def _outcomes(self, game: Game) -> LoneOutcomes | None:
+        if game not in self._lone:
+            code = game.traits.code
+            digits = [*(digit for _, digit in code.head), *code.cycle] if code else []
+            suits = not is_subtraction(game) and all(digit.bits < 4 for digit in digits)
+            self._lone[game] = LoneOutcomes(game, self.job, misere=True) if suits else None
+        return self._lone[game]
+
+    def _lone_wins(self, position: Position) -> bool | None:
+        """The outcome of a single part whose moves never split."""
+        if len(position.parts) == 1:
+            game, state = position.parts[0]
+            if outcomes := self._outcomes(game):
+                refuse_large_heaps(position.parts, self.job)
+                try:
+                    return outcomes.wins(state)
+                except SplitsError:
+                    self._lone[game] = None
+        return None
+
+    def _tame_states(self, game: Game) -> TameStates | None:
+        if game not in self._tame:
+            self._tame[game] = None if is_subtraction(game) else TameStates(game, self.job)
+        return self._tame[game]
+
+    def _tame_parts(self, position: Position) -> list[Tame] | None:
+        states: dict[Game, list[State]] = {}
+        for game, state in position.parts:
+            states.setdefault(game, []).append(state)
+        for game, wanted in states.items():
+            if self._tame_states(game):
+                refuse_large_heaps((Part(game, state) for state in wanted), self.job)
+            else:
+                self.values_of(game).prepare(wanted)
+        parts = []
+        for game, state in position.parts:
+            proofs = self._tame[game]
+            part = proofs.of((state,)) if proofs else Tame.heap(self.values_of(game).value(state))
+            if part is None:
+                return None
+            parts.append(part)
+        return parts
+
+    def _tame_finder(self, position: Position) -> Callable[[int], Iterable[Option]] | None:
+        """A function that gives the winning options of one part, if every part is tame."""
+        parts = self._tame_parts(position)
+        if parts is None:
+            return None
+        total, firm_parts = tame_sum(parts).normal, sum(part.firm for part in parts)
+
+        def winning_options(index: int) -> Iterable[Option]:
+            game, state = position.parts[index]
+            rest = Tame(total ^ parts[index].normal, firm_parts > parts[index].firm)
+            if not (proofs := self._tame_states(game)):
+                return self.values_of(game).options_with(state, rest.misere)
+            return distinct(
+                option
+                for option in game.options(state)
+                if (left := proofs.of(option)) and tame_sum([rest, left]).misere == 0
+            )
+
+        return winning_options
+
+    def _wild_finder(self, position: Position) -> Callable[[int], Iterable[Option]]:
+        """A function that gives the winning options of one part, by search."""
+        sums = self._sums
+        parts = [sums.of(part) for part in position.parts]
+
+        def winning_options(index: int) -> Iterable[Option]:
+            game, state = position.parts[index]
+            rest = sums.total(parts[:index] + parts[index + 1 :])
+            if self._tame_states(game) is None:
+                return self.values_of(game).options_with(state, sums.misere_value(rest))
+            return (
+                option
+                for option in distinct(game.options(state))
+                if not sums.wins(sums.total([rest, *(sums.of(Part(game, s)) for s in option)]))
+            )
+
+        return winning_options

@@ -1,0 +1,99 @@
+"""Tame games, which play like sums of nim heaps under both conventions."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from nimber._model.arithmetic import least_missing
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.states import Option, State
+from nimber._solvers.recursion import Memo, Steps, all_moves
+
+
+class Tame(NamedTuple):
+    """All that matters about a tame game in a sum of tame games.
+
+    A fickle game plays like heaps of one token. A firm game plays like Nim with a larger heap in
+    it, where the misère value is the normal one.
+    """
+
+    normal: int
+    firm: bool
+
+    @classmethod
+    def heap(cls, size: int) -> "Tame":
+        """A nim heap."""
+        return cls(size, size > 1)
+
+    @property
+    def misere(self) -> int:
+        """The size of the nim heap that makes it a misère loss."""
+        return self.normal if self.firm else self.normal ^ 1
+
+
+def tame_sum(games: Iterable[Tame]) -> Tame:
+    """A sum of tame games is tame, and firm if any of them is.
+
+    >>> tame_sum(map(Tame.heap, [1, 1, 1])).misere, tame_sum(map(Tame.heap, [2, 2])).misere
+    (0, 0)
+    """
+    total, any_firm = 0, False
+    for normal, firm in games:
+        total ^= normal
+        any_firm |= firm
+    return Tame(total, any_firm)
+
+
+def as_tame(normal: int, misere: int) -> Tame | None:
+    """The kind of tame game that has these two values, if there is one."""
+    return Tame(normal, normal == misere) if normal == misere or normal | misere == 1 else None
+
+
+def with_options(options: Iterable[Tame]) -> Tame | None:
+    """The game whose options are these, unless it is wild."""
+    found = set(options)
+    if not found:
+        return Tame.heap(0)
+    normal = least_missing({option.normal for option in found})
+    return as_tame(normal, least_missing({option.misere for option in found}))
+
+
+def is_subtraction(game: Game) -> bool:
+    """Whether a move only takes tokens from a heap, as in Nim.
+
+    Such a heap equals the nim heap of its Grundy value in misère play too. By Ferguson's pairing a
+    heap of value 0 that has a move has one to value 1, which is all that the misère mex rule asks.
+    """
+    code = game.traits.code
+    if code is None:
+        return False
+    digits = [*(digit for _, digit in code.head), *code.cycle]
+    return all(digit.bits in (0, 3) for digit in digits)
+
+
+class TameStates:
+    """Proves states of one game tame, by checking every state that they reach."""
+
+    def __init__(self, game: Game, job: Job) -> None:
+        self._game = game
+        self._job = job
+        self._canonical = game.traits.canonical or (lambda state: state)
+        self._memo: Memo[State, Tame | None] = Memo(self._steps, job.spend)
+
+    def of(self, option: Option) -> Tame | None:
+        """The sum of these states as a tame game, or None if any that they reach is wild."""
+        parts = [self._memo(self._canonical(state)) for state in option]
+        return None if None in parts else tame_sum(filter(None, parts))
+
+    def _steps(self, state: State) -> Steps[State, Tame | None]:
+        canonical, found = self._canonical, set()
+        for option in all_moves(self._game.options(state), self._job.spend):
+            total, any_firm = 0, False
+            for left in option:
+                part = yield canonical(left)
+                if part is None:
+                    return None
+                total ^= part.normal
+                any_firm |= part.firm
+            found.add((total, any_firm))
+        return with_options(map(Tame._make, found))

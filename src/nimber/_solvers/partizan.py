@@ -1,0 +1,169 @@
+"""Partizan games, in which Left and Right have different moves."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from nimber._model.errors import CycleError, InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Move, Part, Position
+from nimber._model.rule import Player
+from nimber._model.states import Option, distinct
+from nimber._model.values import Values
+from nimber._model.verdict import OutcomeClass, Verdict, basis_of_sum
+from nimber._solvers.partizan_search import PartizanSearch
+from nimber._solvers.partizan_values import PartizanValues, Value
+from nimber._solvers.solver import Solver
+
+# By whether Left wins moving first, and whether Right does.
+_CLASSES: dict[tuple[bool, bool], OutcomeClass] = {
+    (True, True): "N",
+    (True, False): "L",
+    (False, True): "R",
+    (False, False): "P",
+}
+_FIRST_TURN = 20_000
+_MOST_OPTIONS_TRIED = 1_000
+
+
+class _TurnOverError(Exception):
+    """A method has used up its turn."""
+
+
+class PartizanSolver(Solver):
+    """A search is quicker for one part, and canonical forms for many, or for a rule that splits.
+
+    Which holds is not known beforehand, so they take ever longer turns until one has the answer.
+    In normal play the impartial parts count as one nim heap.
+    """
+
+    def __init__(self, job: Job, values_of: Callable[[Game], Values], misere: bool = False) -> None:
+        super().__init__(job, values_of)
+        self._misere = misere
+        self._allowance: int | None = None
+        self._search = PartizanSearch(self._spend, misere=misere)
+        self._values = PartizanValues(self._spend)
+        self._values_lead = False
+
+    def verdict(self, position: Position, player: Player | None = None) -> Verdict:
+        parts, heap = self._separated(position)
+        wins = {first: self._wins(parts, heap, first) for first in Player}
+        bases = [self.values_of(g).basis(s) for g, s in position.parts if self._is_heap(g)]
+        return Verdict(
+            outcome="win" if wins[player or Player.LEFT] else "loss",
+            basis=basis_of_sum([*bases, self._search.basis(parts, heap)]),
+            outcome_class=_CLASSES[wins[Player.LEFT], wins[Player.RIGHT]],
+        )
+
+    def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
+        player = player or Player.LEFT
+        parts, heap = self._separated(position)
+        if not self._wins(parts, heap, player):
+            return
+        winning: dict[Part, list[Option]] = {}
+        for index, part in enumerate(position.parts):
+            if part in winning:
+                yield from (Move(position, index, option) for option in winning[part])
+                continue
+            find = self._heap_options if self._is_heap(part.game) else self._partizan_options
+            winning[part] = []
+            for option in find(part, parts, heap, player):
+                winning[part].append(option)
+                yield Move(position, index, option)
+
+    def best_move(self, position: Position, player: Player | None = None) -> Move | None:
+        return super().best_move(position, player or Player.LEFT)
+
+    def _partizan_options(
+        self, part: Part, parts: list[Part], heap: int, player: Player
+    ) -> Iterator[Option]:
+        rest = list(parts)
+        rest.remove(part)
+        for option in distinct(part.game.options(part.state, player)):
+            self.job.spend(moves=len(parts))
+            after = rest + [Part(part.game, state) for state in option]
+            if not self._wins(after, heap, player.opponent):
+                yield option
+
+    def _heap_options(
+        self, part: Part, parts: list[Part], heap: int, player: Player
+    ) -> Iterator[Option]:
+        values = self.values_of(part.game)
+        rest = heap ^ values.value(part.state)
+        options = part.game.options(part.state)
+        few = list(islice(options, _MOST_OPTIONS_TRIED + 1))
+        if len(few) > _MOST_OPTIONS_TRIED:
+            remote = self._values.remote(self._value(parts))
+            if self._wins(parts, remote, player.opponent):
+                for size in range(remote):
+                    if not self._wins(parts, size, player.opponent):
+                        yield from values.options_with(part.state, size ^ rest)
+                return
+        for option in distinct(part.game.options(part.state)):
+            self.job.spend(moves=1)
+            if not self._wins(parts, rest ^ values.option_value(option), player.opponent):
+                yield option
+
+    def _is_heap(self, game: Game) -> bool:
+        return game.kind == "impartial" and not self._misere
+
+    def _separated(self, position: Position) -> tuple[list[Part], int]:
+        """The parts that have to be searched, and the nim heap that stands for the others."""
+        parts, heap = [], 0
+        for part in position.parts:
+            if part.game.kind == "scoring":
+                raise InputError("nimber does not solve a sum of partizan and scoring games")
+            if not self._is_heap(part.game):
+                parts.append(part)
+                continue
+            try:
+                heap ^= self.values_of(part.game).value(part.state)
+            except CycleError:
+                raise _cycles() from None
+        return parts, heap
+
+    def _wins(self, parts: list[Part], heap: int, player: Player) -> bool:
+        turn = _FIRST_TURN
+        try:
+            while True:
+                for by_values in self._values_lead, not self._values_lead:
+                    if by_values and (self._misere or not self._search.has_met_sums):
+                        continue
+                    self._allowance = turn
+                    try:
+                        wins = self._attempt(parts, heap, player, by_values=by_values)
+                    except _TurnOverError:
+                        continue
+                    self._values_lead = by_values
+                    return wins
+                turn *= 2
+        finally:
+            self._allowance = None
+
+    def _attempt(self, parts: list[Part], heap: int, player: Player, *, by_values: bool) -> bool:
+        if by_values:
+            return self._values.wins(self._value(parts), heap, player)
+        try:
+            return self._search.wins(parts, heap, player)
+        except CycleError:
+            raise _cycles() from None
+
+    def _value(self, parts: list[Part]) -> Value:
+        try:
+            return self._values.total([self._values.of(part) for part in parts])
+        except CycleError:
+            raise _cycles() from None
+
+    def _spend(self, states: int, moves: int) -> None:
+        self.job.spend(states, moves)
+        if self._allowance is not None and (self._search.has_met_sums and not self._misere):
+            self._allowance -= states + moves
+            if self._allowance < 0:
+                raise _TurnOverError
+
+
+def _cycles() -> InputError:
+    return InputError(
+        "play can go on for ever, and nimber does not solve partizan games with cycles. For one "
+        "game, put the player to move in the state and write an impartial rule, which may cycle."
+    )

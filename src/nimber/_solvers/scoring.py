@@ -1,0 +1,122 @@
+"""Scoring games, in which each player plays for the larger total."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Move, Part, Position
+from nimber._model.rule import Player
+from nimber._model.states import State
+from nimber._model.traits import Traits
+from nimber._model.values import Values
+from nimber._model.verdict import Verdict
+from nimber._solvers.recursion import all_moves
+from nimber._solvers.scoring_search import Leads, Moves, NotLoneError, lone_moves
+from nimber._solvers.solver import Solver
+from nimber._solvers.whole import Whole, Wholes
+
+# What a move costs in a line of play, apart from the numbers of its state.
+_BYTES_A_MOVE = 400
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoringTraits(Traits):
+    """The traits of a scoring game whose states are too large to store by the million."""
+
+    # (state) -> the same part with small states, whose rule lists the moves in the same order
+    compact: Callable[[State], Part]
+
+
+class ScoringSolver(Solver):
+    """Scores don't add, so a sum is searched as a whole. Play ends when no part has a move."""
+
+    def __init__(self, job: Job, values_of: Callable[[Game], Values]) -> None:
+        super().__init__(job, values_of)
+        self._lone: dict[Game, Leads | None] = {}
+        self._compact: dict[Part, Part] = {}
+        self._wholes = Wholes(job.spend)
+        self._sums = Leads(self._sum_moves, job)
+
+    def verdict(self, position: Position, player: Player | None = None) -> Verdict:
+        score = self._lead(self._searched(position))
+        return Verdict(outcome="win" if score > 0 else "loss" if score else "draw", score=score)
+
+    def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
+        return (move for move, lead, _ in self._rated(position) if lead > 0)
+
+    def best_move(self, position: Position, player: Player | None = None) -> Move | None:
+        return next(self.best_moves(position), None)
+
+    def best_moves(self, position: Position) -> Iterator[Move]:
+        """The moves that get the best score, whatever its sign."""
+        score = self._lead(self._searched(position))
+        return (move for move, lead, _ in self._rated(position) if lead == score)
+
+    def line(self, position: Position) -> list[Move]:
+        """Best play by both sides, to the end of the game."""
+        line, size = [], 0
+        for move in self.play(position):
+            line.append(move)
+            size += _BYTES_A_MOVE + sum(8 * len(left) for left in move.to if type(left) is tuple)
+            self.job.reserve(size, "the line of best play")
+        return line
+
+    def play(self, position: Position) -> Iterator[Move]:
+        """The line of best play, lazily."""
+        searched = self._searched(position)
+        while True:
+            rated = self._rated(position, searched)
+            best = max(rated, key=lambda found: found[1], default=None)
+            if best is None:
+                return
+            move, _, searched = best
+            position = move.position
+            yield move
+
+    def _rated(
+        self, position: Position, searched: Position | None = None
+    ) -> Iterator[tuple[Move, int, Position]]:
+        """Each move, the lead that it gets, and what it leaves in the form that is searched."""
+        searched = searched or self._searched(position)
+        for index, (shown, twin) in enumerate(zip(position.parts, searched.parts, strict=True)):
+            moves = all_moves(shown.game.scored_options(shown.state), self.job.spend)
+            twins = moves if twin is shown else twin.game.scored_options(twin.state)
+            seen = set()
+            for (gain, option), (_, left) in zip(moves, twins, strict=True):
+                if (gain, option) not in seen:
+                    seen.add((gain, option))
+                    after = Move(searched, index, left).position
+                    yield Move(position, index, option, gain), gain - self._lead(after), after
+
+    def _searched(self, position: Position) -> Position:
+        return Position(tuple(map(self._compacted, position.parts)))
+
+    def _compacted(self, part: Part) -> Part:
+        game = part.game
+        if game.kind != "scoring":
+            raise InputError(
+                f"nimber does not solve a sum of scoring and {game.kind} games: in {game} the "
+                "last move decides, and not the score. Write it as a scoring rule too."
+            )
+        if not isinstance(game.traits, ScoringTraits):
+            return part
+        if part not in self._compact:
+            self._compact[part] = game.traits.compact(part.state)
+        return self._compact[part]
+
+    def _lead(self, position: Position) -> int:
+        if len(position.parts) == 1:
+            game, state = position.parts[0]
+            if game not in self._lone:
+                self._lone[game] = Leads(lone_moves(game, self.job), self.job)
+            if leads := self._lone[game]:
+                try:
+                    return leads.lead(state)
+                except NotLoneError:
+                    self._lone[game] = None
+        return self._sums.lead(self._wholes.of(position.parts))
+
+    def _sum_moves(self, whole: Whole) -> Moves:
+        return list(self._wholes.moves(whole))

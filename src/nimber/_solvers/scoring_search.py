@@ -1,0 +1,114 @@
+"""Minimax with memoisation: the lead of the player to move, in any scoring game."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeAlias
+
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.states import State
+from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves
+
+Moves: TypeAlias = list[tuple[int, State]]
+
+# A slip in a rule shows at once, so only the first states get the slow checks and their advice.
+_STATES_CHECKED = 1_000
+_WORK_BETWEEN_PAYMENTS = 1_000
+_ON_PATH: Any = object()
+
+
+class NotLoneError(Exception):
+    """A move left several parts, or none, so the game has to be searched as a sum."""
+
+
+class Leads:
+    """The mover's lead is the best of a move's gain less the opponent's lead after it."""
+
+    def __init__(self, moves_of: Callable[[State], Moves], job: Job) -> None:
+        self._moves_of = moves_of
+        self._job = job
+        self._known: dict[State, int] = {}
+
+    def lead(self, state: State) -> int:
+        """The mover's total less the opponent's, with best play from here."""
+        if state not in self._known:
+            try:
+                self._search(state)
+            except BaseException:
+                self._known.clear()  # it holds the marks of an unfinished path
+                raise
+        return self._known[state]
+
+    def _search(self, state: State) -> None:
+        # One flat loop, since it runs for each of millions of states.
+        known, moves_of = self._known, self._moves_of
+        path: list[tuple[State, Iterator[tuple[int, State]], int | None, int]] = []
+        known[state] = _ON_PATH
+        listed = moves_of(state)
+        states, moves = 1, len(listed)
+        pending: Iterator[tuple[int, State]] = iter(listed)
+        best: int | None = None
+        while True:
+            for gain, after in pending:
+                lead = known.get(after)
+                if lead is None:
+                    path.append((state, pending, best, gain))
+                    known[after] = _ON_PATH
+                    listed = moves_of(after)
+                    state, pending, best = after, iter(listed), None
+                    states += 1
+                    moves += len(listed)
+                    if moves > _WORK_BETWEEN_PAYMENTS:
+                        self._job.spend(states, moves)
+                        states = moves = 0
+                    break
+                if lead is _ON_PATH:
+                    raise InputError(
+                        "play can go on for ever, and nimber does not solve cycles with scores. "
+                        "Put a count of the moves left in the state, so that every game ends."
+                    )
+                if best is None or gain - lead > best:
+                    best = gain - lead
+            else:
+                lead = known[state] = best or 0
+                if not path:
+                    self._job.spend(states, moves)
+                    return
+                state, pending, best, gain = path.pop()
+                if best is None or gain - lead > best:
+                    best = gain - lead
+
+
+def lone_moves(game: Game, job: Job) -> Callable[[State], Moves]:
+    """A function that lists a state's moves, and raises `NotLoneError` at a split."""
+    rule = game.bound_rule()
+    to_check = _STATES_CHECKED
+
+    def moves_of(state: State) -> Moves:
+        nonlocal to_check
+        if to_check:
+            to_check -= 1
+            return _checked(game.scored_options(state), job)
+        try:
+            moves = list(islice(rule(state), MOVES_AT_ONCE))
+            for gain, after in moves:
+                if type(gain) is not int or type(after) is not type(state):
+                    break
+                hash(after)
+            else:
+                if len(moves) < MOVES_AT_ONCE:
+                    return moves
+        except (Exception, SystemExit):  # noqa: BLE001 (the checked listing says what went wrong)
+            pass
+        return _checked(game.scored_options(state), job)
+
+    return moves_of
+
+
+def _checked(scored: Iterable[tuple[int, tuple[State, ...]]], job: Job) -> Moves:
+    moves = all_moves(scored, job.spend)
+    job.spend(moves=-len(moves))  # the search pays for them
+    if any(len(option) != 1 for _, option in moves):
+        raise NotLoneError
+    return [(gain, option[0]) for gain, option in moves]
