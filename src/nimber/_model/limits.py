@@ -65,14 +65,18 @@ class Job:
         self.moves += moves
         if compiled:
             self._compiled_moves += moves
-        if self.states > self.limits.states:
-            raise _passed(f"{self.limits.states:,} states", "states", "--max-states")
+        self.require(self.states)
         if self.moves_left < 0:
             raise _passed(f"{self.limits.moves:,} moves", "moves", "--max-moves")
         if self.states + self.moves >= self._next_check:
             self._next_check = self.states + self.moves + _WORK_BETWEEN_CHECKS
             self.check_memory()
             listener().advance("states", self.states)
+
+    def require(self, states: int) -> None:
+        """Refuse, before any work, a job that is known to need more states than the limit."""
+        if states > self.limits.states:
+            raise _passed(f"{self.limits.states:,} states", "states", "--max-states")
 
     def reserve(self, size: int, what: str) -> None:
         """Refuse, before any work, something of `size` bytes that the memory limit cannot hold."""

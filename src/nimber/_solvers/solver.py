@@ -35,3 +35,14 @@ class Solver(ABC):
         return next(self.winning_moves(position, player), None) or next(
             position.moves(player), None
         )
+
+    def line(self, position: Position) -> list[Move]:
+        """The line of best play, for kinds of play in which it is part of the answer."""
+        return []
+
+    def conjectures(self, position: Position) -> Iterator[str]:
+        """What a conjectured verdict rests on, and how far that was checked."""
+        for game, state in position.parts:
+            values = self.values_of(game)
+            if values.basis(state) == "conjectured" and (reason := values.reason(state)):
+                yield reason

@@ -1,0 +1,117 @@
+"""`nimber solve`."""
+
+import json
+from collections.abc import Iterator
+
+import click
+
+from nimber._cli import options
+from nimber._cli.output import write
+from nimber._model.errors import InputError, LimitError
+from nimber._model.limits import Job
+from nimber._model.position import Position
+from nimber._model.states import whole_number
+from nimber._model.verdict import Target
+from nimber._parse.numbers import read_number
+from nimber._parse.positions import PositionReader
+from nimber._parse.settings import Settings
+from nimber._render import solution
+from nimber._verbs.arguments import as_player
+from nimber._verbs.finding import Finding
+from nimber._verbs.solve import open_session
+
+_MOVES_IN_JSON = 10
+
+
+@click.command("solve", cls=options.Command)
+@options.position_argument
+@options.set_option
+@options.misere_option
+@options.first_option
+@click.option("--explain", is_flag=True, help="Show why, as a worked example.")
+@click.option("--moves", metavar="N|all", help="How many winning moves to list.")
+@click.option(
+    "--file", "path", metavar="FILE", help="Solve each line of a file, or of - for stdin."
+)
+@click.option(
+    "--conjecture", is_flag=True, help="Use an unproved formula for what is out of reach."
+)
+@options.target_option()
+@options.json_option
+@options.job_options
+def command(
+    words: tuple[str, ...],
+    settings: Settings,
+    misere: bool,
+    first: str | None,
+    explain: bool,
+    moves: str | None,
+    path: str | None,
+    conjecture: bool,
+    target: Target,
+    as_json: bool,
+    job: Job,
+) -> None:
+    """Say who wins a position, and with which move.
+
+    \b
+    GAME is a name (`nimber games` lists them), a code, a file or a short rule:
+      nimber solve nim 3 4 5
+      nimber solve 0.137 1e18 + wythoff 3,5
+      nimber solve rules.py:moves 1000 --set k=4
+      nimber solve 'n -> n-1, n//2' 100
+    """
+    most_moves = _most_moves(moves, _MOVES_IN_JSON if as_json else solution.MOVES_AT_A_GLANCE)
+    positions = _positions(PositionReader(settings.without_ranges()), words, path)
+    session = open_session(job, misere=misere, conjecture=conjecture)
+
+    def answers() -> Iterator[str]:
+        for position in positions:
+            job.restart()
+            try:
+                finding = session.find(position, as_player(first), target)
+            except LimitError as error:
+                raise (error if conjecture else _with_conjecture_hint(error, position)) from None
+            yield _show(finding, most_moves, as_json, explain, brief=bool(path) and not moves)
+            yield "\n"
+
+    write(answers())
+
+
+def _show(
+    finding: Finding, most_moves: int | None, as_json: bool, explain: bool, brief: bool
+) -> str:
+    report = finding.report(0 if brief and not as_json else most_moves)
+    explanation = None
+    if explain:
+        from nimber._verbs.explain import explain as explained
+
+        explanation = explained(finding)
+    if as_json:
+        extra = {"explanation": explanation} if explain else {}
+        return json.dumps(solution.as_json(report) | extra)
+    text = solution.as_line(report) if brief else solution.as_text(report)
+    return f"{text}\n\n{explanation}" if explain else text
+
+
+def _most_moves(text: str | None, default: int) -> int | None:
+    if text is None:
+        return default
+    try:
+        return None if text.lower() == "all" else whole_number(read_number(text), "--moves")
+    except InputError:
+        raise InputError(f"--moves takes a whole number or 'all', not {text!r}") from None
+
+
+def _positions(reader: PositionReader, words: tuple[str, ...], path: str | None) -> list[Position]:
+    if path is None:
+        return [reader.from_words(words)]
+    if len(words) > 1:
+        raise InputError("with --file, give only the game: each line of the file is a position")
+    return reader.from_file(words[0], path)
+
+
+def _with_conjecture_hint(error: LimitError, position: Position) -> LimitError:
+    if "--conjecture" in str(error) or any(p.game.kind != "impartial" for p in position.parts):
+        return error
+    return LimitError(f"{error} If the small cases have a pattern, --conjecture will use it.")

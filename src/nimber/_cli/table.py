@@ -1,0 +1,103 @@
+"""`nimber table`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from nimber._cli import options
+from nimber._cli.output import replacing, write
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.text import listed
+from nimber._model.values import Extent
+from nimber._model.verdict import Target
+from nimber._parse.games import read_game
+from nimber._parse.literals import fields, read_field
+from nimber._parse.numbers import refuse_thousands
+from nimber._parse.settings import Settings
+from nimber._verbs.session import Session
+from nimber._verbs.table import extent
+
+_USUAL_HEAPS = 49
+_USUAL_SIDE = 15
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("table", cls=options.Command)
+@options.game_argument
+@click.option("--to", metavar="N|A,B", help="The last heap, or the last row and column.")
+@options.set_option
+@options.target_option()
+@options.misere_option
+@click.option("--out", type=_FILE, help="Write a .npy or .csv file in place of printing.")
+@click.option("--plot", type=_FILE, help="Draw a .png or .svg file in place of printing.")
+@options.json_option
+@options.job_options
+def command(
+    game_text: str,
+    to: str | None,
+    settings: Settings,
+    target: Target,
+    misere: bool,
+    out: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    job: Job,
+) -> None:
+    """List the Grundy values of a game on one or two numbers.
+
+    \b
+      nimber table kayles --to 100
+      nimber table wythoff --to 20,30 --target wins
+      nimber table grundy --to 2^24 --out values.npy --plot values.png
+    """
+    import numpy as np
+
+    from nimber._render import table as render
+
+    game = read_game(game_text, settings.without_ranges())
+    end = _read_extent(game, to) if to else _usual_extent(game)
+    names = game.shape.names if game.shape.size == np.size(end) else ("a", "b")[: np.size(end)]
+    _check_suffix(out, (".npy", ".csv"))
+    _check_suffix(plot, (".png", ".svg"))
+    if plot:
+        from nimber._verbs.plot import plot_table
+
+    # The files are opened first, so that a bad path is found before the work and not after it.
+    with ExitStack() as files:
+        out_file = out and files.enter_context(replacing(out))
+        plot_file = plot and files.enter_context(replacing(plot))
+        table = Session(job, misere).table(game, end, target)
+        if out and out_file and out.suffix.lower() == ".npy":
+            np.save(out_file, table, allow_pickle=False)
+        elif out_file:
+            out_file.writelines(piece.encode() for piece in render.as_csv(table, names))
+        if plot and plot_file:
+            plot_table(game, table, names, misere, plot_file, plot.suffix.lower()[1:])
+
+    if as_json:
+        write(render.as_json(table, str(game)))
+    elif not (out or plot):
+        write(f"{line}\n" for line in render.as_text(table, "\\".join(names)))
+
+
+def _read_extent(game: Game, text: str) -> Extent:
+    refuse_thousands(text, only_if_padded=game.shape.size != 1)
+    return extent(game, [number for field in fields(text) for number in read_field(field)])
+
+
+def _usual_extent(game: Game) -> Extent:
+    """A screenful, or the whole board if that is smaller."""
+    for side in range(_USUAL_SIDE if game.shape.size == 2 else _USUAL_HEAPS, 0, -1):
+        try:
+            return extent(game, side)
+        except InputError:
+            continue
+    return extent(game, 0)
+
+
+def _check_suffix(path: Path | None, suffixes: tuple[str, ...]) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path} must end in {listed(suffixes, 'or')}")

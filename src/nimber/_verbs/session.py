@@ -1,0 +1,188 @@
+"""The choice of engine for each game and position, and the memory of what they have found."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from nimber._model.errors import CycleError, InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Position
+from nimber._model.rule import Player
+from nimber._model.values import Extent, Values, table_shape, table_states
+from nimber._model.verdict import Target
+from nimber._solvers.formula import FormulaValues
+from nimber._solvers.normal import NormalSolver
+from nimber._solvers.solver import Solver
+from nimber._solvers.strategy import StrategySolver
+from nimber._verbs.finding import Finding
+from nimber._verbs.solution import Solution
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_S = TypeVar("_S", bound=Solver)
+
+
+class Session:
+    """Answers any number of questions under one convention, sharing the work between them.
+
+    Engines are imported as they are chosen, which keeps a small job's start-up short.
+    """
+
+    def __init__(self, job: Job, misere: bool = False) -> None:
+        self.job = job
+        self.misere = misere
+        self._values: dict[Game, Values] = {}
+        self._solvers: dict[type[Solver], Any] = {}
+        self._with_cycles: set[frozenset[Game]] = set()
+
+    def values(self, game: Game) -> Values:
+        """The quickest source of the game's Grundy values."""
+        values = self._values.get(game)
+        if values is None:
+            values = self._values[game] = self._new_values(game)
+        return values
+
+    def solve(
+        self, position: Position, first: Player | None = None, target: Target = "grundy"
+    ) -> Solution:
+        """The public form of what `find` finds."""
+        return Solution(self.find(position, first, target))
+
+    def find(
+        self, position: Position, first: Player | None = None, target: Target = "grundy"
+    ) -> Finding:
+        """Solve the position. With `target="wins"` the Grundy value may be left out."""
+        games = frozenset(part.game for part in position.parts)
+        if any(game.kind == "partizan" for game in games):
+            first = first or Player.LEFT
+        if games not in self._with_cycles:
+            solver = self._solver_for(position, games, target)
+            try:
+                return Finding(
+                    position, solver.verdict(position, first), solver, first, self.misere
+                )
+            except CycleError:
+                if any(game.kind != "impartial" for game in games):
+                    raise
+                self._with_cycles.add(games)
+
+        from nimber._solvers.loopy import LoopySolver
+
+        solver = self._solver(LoopySolver, misere=self.misere)
+        return Finding(position, solver.verdict(position, first), solver, first, self.misere)
+
+    def wins(self, position: Position) -> bool:
+        """Whether the player to move wins."""
+        return self.solve(position, target="wins").wins
+
+    def table(self, game: Game, to: Extent, target: Target = "grundy") -> NDArray[Any]:
+        """The Grundy values or the wins of the states up to `to`. Misère play has only wins."""
+        shape = table_shape(to)
+        self.job.reserve(prod(shape) * (1 if game.traits.code else 8), "the table")
+        if self.misere:
+            target = "wins"
+        if game.shape.size != len(shape) or game.kind != "impartial":
+            return self._table_of_calls(game, to, target)
+        if target == "grundy":
+            return self.values(game).table(to)
+        try:
+            return self._table_of_wins(game, to)
+        except CycleError:
+            from nimber._solvers.loopy import LoopySolver
+
+            return self._solver(LoopySolver, misere=self.misere).table(game, to)
+
+    def grundy(self, position: Position) -> int:
+        """The position's Grundy value in normal play."""
+        for game, _ in position.parts:
+            _require_impartial(game)
+        value = self._solver(NormalSolver).verdict(position).grundy
+        assert value is not None
+        return value
+
+    def _new_values(self, game: Game) -> Values:
+        _require_impartial(game)
+        traits = game.traits
+        if traits.formula:
+            return FormulaValues(game, self.job, traits.formula)
+        if traits.values:
+            return traits.values(game, self.job)
+        if traits.code:
+            from nimber._heaps.values import HeapValues
+
+            return HeapValues(game, self.job)
+
+        from nimber._solvers.search import SearchValues
+
+        return SearchValues(game, self.job)
+
+    def _solver(self, kind: type[_S], **settings: bool) -> _S:
+        if kind not in self._solvers:
+            self._solvers[kind] = kind(self.job, self.values, **settings)
+        solver: _S = self._solvers[kind]
+        return solver
+
+    def _solver_for(self, position: Position, games: frozenset[Game], target: Target) -> Solver:
+        kinds = {game.kind for game in games} - {"impartial"}
+        if kinds and self.misere:
+            raise InputError(f"misère play is solved for impartial games, not {min(kinds)} ones")
+        if "scoring" in kinds:
+            from nimber._solvers.scoring import ScoringSolver
+
+            return self._solver(ScoringSolver)
+        if "partizan" in kinds:
+            from nimber._solvers.partizan import PartizanSolver
+
+            return self._solver(PartizanSolver)
+        if self.misere:
+            from nimber._solvers.misere import MisereSolver
+
+            return self._solver(MisereSolver)
+        if StrategySolver.settles(position):
+            return self._solver(StrategySolver)
+        if target == "wins" and len(position.parts) == 1 and _is_searched(*games):
+            from nimber._solvers.wins_only import WinsOnlySolver
+
+            return self._solver(WinsOnlySolver)
+        return self._solver(NormalSolver)
+
+    def _table_of_wins(self, game: Game, to: Extent) -> NDArray[Any]:
+        from nimber._solvers.misere import MisereSolver
+        from nimber._solvers.outcomes import SplitsError
+        from nimber._solvers.wins_only import WinsOnlySolver
+
+        if self.misere:
+            return self._solver(MisereSolver).table(game, to)
+        if _is_searched(game):
+            try:
+                return self._solver(WinsOnlySolver).outcomes(game).table(to)
+            except SplitsError:
+                pass
+        wins: NDArray[Any] = self.values(game).table(to) != 0
+        return wins
+
+    def _table_of_calls(self, game: Game, to: Extent, target: Target) -> NDArray[Any]:
+        """For games whose numbers only describe a state, as a board's two sides do."""
+        import numpy as np
+
+        cells = table_states(to)
+        positions = map(game, cells) if isinstance(to, int) else (game(*cell) for cell in cells)
+        if target == "wins":
+            return np.fromiter(map(self.wins, positions), bool).reshape(table_shape(to))
+        return np.fromiter(map(self.grundy, positions), np.int64).reshape(table_shape(to))
+
+
+def _is_searched(game: Game) -> bool:
+    return not (game.traits.formula or game.traits.values or game.traits.code)
+
+
+def _require_impartial(game: Game) -> None:
+    if game.kind != "impartial":
+        answer = "score" if game.kind == "scoring" else "outcome class"
+        raise InputError(
+            f"{game} is a {game.kind} game, and only impartial games have Grundy values. "
+            f"Use solve, which gives its {answer}."
+        )

@@ -1,0 +1,87 @@
+"""The result of `solve`."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from nimber._model.position import Move, Position
+from nimber._model.verdict import Basis, Outcome, OutcomeClass
+from nimber._render.solution import MOVES_AT_A_GLANCE, as_html, as_text
+from nimber._verbs.finding import Finding
+
+
+class Solution:
+    """Who wins a position, and how. Everything is from the side of the player to move.
+
+    >>> from nimber import solve
+    >>> from nimber.games import nim
+    >>> answer = solve(nim(3, 4, 5))
+    >>> answer.outcome, answer.grundy, answer.basis
+    ('win', 2, 'proved')
+    >>> print(answer.best_move)
+    take the first heap from 3 to 1
+    """
+
+    def __init__(self, finding: Finding) -> None:
+        self._finding = finding
+        self._verdict = finding.verdict
+
+    @property
+    def position(self) -> Position:
+        """The position that was solved."""
+        return self._finding.position
+
+    @property
+    def outcome(self) -> Outcome:
+        """Whether best play ends in a "win", a "loss" or a "draw"."""
+        return self._verdict.outcome
+
+    @property
+    def wins(self) -> bool:
+        """Whether the outcome is a win."""
+        return self.outcome == "win"
+
+    @property
+    def grundy(self) -> int | None:
+        """The Grundy value, or None if there is none or the outcome was found without it."""
+        return self._verdict.grundy
+
+    @property
+    def score(self) -> int | None:
+        """The final lead in a scoring game, and None in any other."""
+        return self._verdict.score
+
+    @property
+    def outcome_class(self) -> OutcomeClass | None:
+        """Who wins a partizan game: "L"eft, "R"ight, the "N"ext player or the "P"revious one."""
+        return self._verdict.outcome_class
+
+    @property
+    def basis(self) -> Basis:
+        """Whether the answer is "computed", "proved" or "conjectured"."""
+        return self._verdict.basis
+
+    @cached_property
+    def best_move(self) -> Move | None:
+        """A move that gets the outcome. It is None only if there is no move at all."""
+        return self._finding.best_move()
+
+    def winning_moves(self) -> Iterator[Move]:
+        """Every winning move, found as it is asked for."""
+        return self._finding.winning_moves()
+
+    def explain(self) -> str:
+        """The answer as a worked example."""
+        from nimber._verbs.explain import explain
+
+        return explain(self._finding)
+
+    def __str__(self) -> str:
+        return as_text(self._finding.report(MOVES_AT_A_GLANCE))
+
+    def __repr__(self) -> str:
+        facts = {"grundy": self.grundy, "score": self.score, "class": self.outcome_class}
+        known = "".join(f", {name} {fact}" for name, fact in facts.items() if fact is not None)
+        return f"<Solution {self.outcome}{known}, {self.basis}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self._finding.report(MOVES_AT_A_GLANCE))

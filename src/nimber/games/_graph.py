@@ -1,0 +1,58 @@
+"""Tokens that move along the edges of a directed graph."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.graph import Graph, as_graph
+from nimber._model.rule import Rule
+from nimber._model.states import Option
+from nimber._model.text import brief
+from nimber._model.traits import Traits
+from nimber.games._entry import Entry
+
+
+def graph(edges: Any) -> Game:
+    """The game in which a move slides one token along an edge. A position lists the tokens.
+
+    `edges` is a list of pairs, a dict from each vertex to its successors, or a NetworkX graph.
+
+    >>> from nimber import solve
+    >>> board = graph({"a": ["b", "c"], "b": ["c"]})
+    >>> print(solve(board("a", "b")).best_move)
+    move the first token from 'a' to 'b'
+    """
+    given = as_graph(edges)
+    successors = (given if given.directed else _both_ways(given)).successors
+
+    def rule(vertex: Hashable) -> tuple[Hashable, ...]:
+        return successors[vertex]
+
+    def check(vertex: Hashable) -> None:
+        if vertex not in successors:
+            raise InputError(f"{given.source or 'the graph'} has no vertex {brief(vertex)}")
+
+    traits = Traits(check=check, noun="token", describe=_describe)
+    return Game(given.label("graph"), Rule(rule), traits)
+
+
+def _both_ways(given: Graph) -> Graph:
+    edges = (edge for ends in given.edges() for edge in (ends, ends[::-1]))
+    return Graph.of(edges, given.successors)
+
+
+def _describe(vertex: Hashable, option: Option, which: str) -> str:
+    return f"move {which} from {vertex!r} to {option[0]!r}"
+
+
+ENTRIES = [
+    Entry(
+        name="graph",
+        build=graph,
+        takes="graph",
+        rule="Slide one token along an edge of a directed graph. Cycles may lead to a draw.",
+        example="graph:edges.csv a b",
+        reach="graphs of ten million edges",
+    )
+]

@@ -1,0 +1,188 @@
+"""Games whose moves touch several piles at once: Moore's Nim and Staircase Nim."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import prod
+
+from nimber._model.arithmetic import nim_sum
+from nimber._model.decorators import built_in
+from nimber._model.game import Game
+from nimber._model.states import Option, whole_number
+from nimber._model.text import listed, ordinal
+from nimber._model.traits import Formula, Strategy, Traits
+from nimber._render import drawings
+from nimber.games._entry import Entry
+from nimber.games._heap_game import check_heap
+
+Piles = tuple[int, ...]
+
+
+def check_piles(piles: Piles) -> None:
+    """Raise `InputError` unless each item is the size of a heap."""
+    for pile in piles:
+        check_heap(pile)
+
+
+def _check_moore(piles: Piles, k: int) -> None:
+    whole_number(k, "the number of piles that a move may touch", least=1)
+    check_piles(piles)
+
+
+def _column_counts(piles: Piles) -> list[int]:
+    """How many piles have each bit, from the highest."""
+    width = max(piles, default=0).bit_length()
+    return [sum(pile >> bit & 1 for pile in piles) for bit in reversed(range(width))]
+
+
+def _moore_wins(piles: Piles, k: int) -> bool:
+    return any(count % (k + 1) for count in _column_counts(piles))
+
+
+def _moore_winning_options(piles: Piles, k: int) -> Iterator[Option]:
+    """Settle the bits from the highest down. Every choice can be completed, so none is wasted."""
+    width = max(piles, default=0).bit_length()
+    choices: list[Iterator[dict[int, int]]] = [iter([{}])]
+    while choices:
+        lowered = next(choices[-1], None)
+        if lowered is None:
+            choices.pop()
+        elif len(choices) <= width:
+            choices.append(_settle_bit(piles, k, width - len(choices), lowered))
+        elif lowered:
+            yield (tuple(lowered.get(at, pile) for at, pile in enumerate(piles)),)
+
+
+def _settle_bit(
+    piles: Piles, k: int, bit: int, lowered: dict[int, int]
+) -> Iterator[dict[int, int]]:
+    """Each way to make this bit's count a multiple of k + 1.
+
+    `lowered` has the new high bits of the piles that are smaller already, and so free below.
+    """
+    ones = [at for at, pile in enumerate(piles) if pile >> bit & 1 and at not in lowered]
+    for dropped in range(min(k - len(lowered), len(ones)) + 1):
+        raised = (dropped - len(ones)) % (k + 1)
+        if raised > len(lowered):
+            continue
+        for fresh in combinations(ones, dropped):
+            cut = {at: piles[at] >> bit + 1 << bit + 1 for at in fresh}
+            for free in combinations(lowered, raised):
+                yield lowered | cut | {at: lowered[at] | 1 << bit for at in free}
+
+
+def _moore_reason(piles: Piles, k: int) -> Iterator[str]:
+    yield (
+        "By Moore's theorem the player to move loses exactly when, with the piles in binary, the "
+        f"number of ones in every column is a multiple of {k + 1}."
+    )
+    verdict = "Not all of these are" if _moore_wins(piles, k) else "All of these are"
+    counts = listed(_column_counts(piles) or [0])
+    yield f"From the highest bit, the columns hold {counts}. {verdict} multiples of {k + 1}."
+
+
+def _describe_moore(piles: Piles, option: Option, which: str, k: int) -> str:
+    changes = [
+        f"the {ordinal(at)} pile from {before} to {after}"
+        for at, (before, after) in enumerate(zip(piles, option[0], strict=True))
+        if before != after
+    ]
+    return f"in {which}, take {listed(changes)}"
+
+
+_MOORE = Traits(
+    strategy=Strategy(
+        wins=_moore_wins, winning_options=_moore_winning_options, reason=_moore_reason
+    ),
+    check=_check_moore,
+    noun="row",
+    suffix="k",
+    describe=_describe_moore,
+    draw=lambda piles, k: drawings.piles(*piles),
+)
+
+
+@built_in("moore", _MOORE)
+def _moore(*piles: int, k: int) -> Iterator[Piles]:
+    filled = [at for at, pile in enumerate(piles) if pile]
+    for count in range(1, min(k, len(filled)) + 1):
+        for chosen in combinations(filled, count):
+            # Counting in mixed radix: itertools.product would first list each range in full.
+            for index in range(prod(piles[at] for at in chosen)):
+                left = list(piles)
+                for at in chosen:
+                    index, left[at] = divmod(index, piles[at])
+                yield tuple(left)
+
+
+def moore(k: int) -> Game:
+    """Moore's Nim, in which a move takes from up to `k` piles.
+
+    >>> from nimber import solve
+    >>> solve(moore(2)(5, 5, 5)).outcome
+    'loss'
+    """
+    _check_moore((), k)
+    return _moore.using(k=k)
+
+
+def _carry(piles: Piles, step: int, count: int) -> Piles:
+    return (*piles[: step - 1], piles[step - 1] + count, piles[step] - count, *piles[step + 1 :])
+
+
+def _staircase_options(piles: Piles, value: int) -> Iterator[Option]:
+    change = nim_sum(piles[1::2]) ^ value
+    for step in range(1, len(piles)):
+        # From an odd step a move lowers that step, and from an even one it raises the step below.
+        odd = piles[step] if step % 2 else piles[step - 1]
+        count = odd - (odd ^ change) if step % 2 else (odd ^ change) - odd
+        if 0 < count <= piles[step]:
+            yield (_carry(piles, step, count),)
+
+
+def _describe_carry(piles: Piles, option: Option, which: str) -> str:
+    step = next(at for at, pile in enumerate(piles) if option[0][at] < pile)
+    below = f"step {step - 1}" if step > 1 else "the floor"
+    return f"carry {piles[step] - option[0][step]} from step {step} of {which} down to {below}"
+
+
+_STAIRCASE = Traits(
+    formula=Formula(
+        value=lambda piles: nim_sum(piles[1::2]),
+        options_with=_staircase_options,
+        statement="Whatever is carried onto an odd step can be carried straight off it again, so "
+        "the value is the XOR of steps 1, 3, 5 and so on, with the floor as step 0.",
+    ),
+    check=check_piles,
+    noun="staircase",
+    describe=_describe_carry,
+    draw=lambda piles: drawings.piles(*piles),
+)
+
+
+@built_in("staircase", _STAIRCASE)
+def staircase(*piles: int) -> Iterator[Piles]:
+    for step in range(1, len(piles)):
+        for count in range(1, piles[step] + 1):
+            yield _carry(piles, step, count)
+
+
+ENTRIES = [
+    Entry(
+        name="moore",
+        game=_moore,
+        build=moore,
+        takes="number",
+        aliases=("moores-nim",),
+        rule="Take any numbers of tokens from up to K piles.",
+        example="moore:2 2 3 4",
+        reach="any size alone, by Moore's theorem; small piles in sums",
+    ),
+    Entry(
+        name="staircase",
+        game=staircase,
+        aliases=("staircase-nim",),
+        rule="Carry any number of tokens one step down. The first pile is the floor.",
+        example="staircase 0 2 1 3",
+        reach="any size, by a closed form",
+    ),
+]

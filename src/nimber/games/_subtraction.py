@@ -1,0 +1,84 @@
+"""Games in which a move takes one of a set of amounts from a heap."""
+
+from collections.abc import Iterable, Iterator
+from math import isqrt
+
+from nimber._model.code import Code, Digit
+from nimber._model.decorators import built_in
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.states import whole_number
+from nimber._model.text import brief
+from nimber.games._entry import Entry
+from nimber.games._heap_game import code_game, heap_traits
+
+LARGEST_BANNED_TAKE = 100_000
+
+
+def subtraction(takes: Iterable[int]) -> Game:
+    """The game in which a move takes one of these amounts from a heap.
+
+    >>> from nimber import grundy
+    >>> grundy(subtraction({1, 2, 3})(10**18 + 2))
+    2
+    """
+    amounts = _amounts(takes)
+    return code_game(f"subtraction:{','.join(map(str, amounts))}", Code.subtraction(amounts))
+
+
+def all_but(banned: Iterable[int]) -> Game:
+    """The game in which a move takes any amount from a heap, except these.
+
+    >>> from nimber import table
+    >>> table(all_but({1}), 6)
+    array([0, 0, 1, 1, 2, 2, 3])
+    """
+    amounts = _amounts(banned)
+    if amounts[-1] > LARGEST_BANNED_TAKE:
+        raise InputError(f"a banned amount may be at most {LARGEST_BANNED_TAKE:,}")
+    allowed = Code.subtraction(set(range(1, amounts[-1])) - set(amounts))
+    code = Code(allowed.head, cycle=(Digit(3),), cycle_start=amounts[-1] + 1)
+    return code_game(f"all-but:{','.join(map(str, amounts))}", code)
+
+
+def _amounts(takes: Iterable[int]) -> list[int]:
+    if not isinstance(takes, Iterable) or isinstance(takes, str):
+        raise InputError(f"the amounts must be a set, such as {{1, 3, 4}}, not {brief(takes)}")
+    amounts = sorted({whole_number(take, "an amount to take", least=1) for take in takes})
+    if not amounts:
+        raise InputError("the set of amounts is empty")
+    return amounts
+
+
+@built_in("subtract-a-square", heap_traits())
+def subtract_a_square(n: int) -> Iterator[int]:
+    for root in range(1, isqrt(n) + 1):
+        yield n - root * root
+
+
+ENTRIES = [
+    Entry(
+        name="subtraction",
+        build=subtraction,
+        takes="sets",
+        rule="Take one of the listed amounts from a heap.",
+        example="subtraction:1,3,4 20",
+        reach="any size, through a proved period",
+    ),
+    Entry(
+        name="all-but",
+        build=all_but,
+        takes="sets",
+        rule="Take any amount from a heap, except the listed ones.",
+        example="all-but:2,3,7 20",
+        reach="any size, through a proved period with a saltus",
+    ),
+    Entry(
+        name="subtract-a-square",
+        game=subtract_a_square,
+        aliases=("stone-game-4",),
+        rule="Take a square number of tokens from a heap.",
+        example="subtract-a-square 29",
+        reach="heaps of a few million",
+    ),
+]
