@@ -1,78 +1,135 @@
 """One run of the engine, from heap 0 upwards."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from nimber._heaps.engine.classes import RareHeaps
-from nimber._model.code import Code, partitions
+from nimber._heaps.engine import methods
+from nimber._heaps.engine.classes import Census, RareHeaps, split_parity
+from nimber._heaps.engine.store import Store
+from nimber._heaps.engine.task import Steps, Task, Tuning, takes_leaving
+from nimber._model.code import Code
 from nimber._model.limits import Job
+
+_SECONDS = 0.08  # after which `advance` starts no further step
+_NEVER = 2**62  # a take that no run reaches, and that need not fit in an array
 
 
 class HeapRun:
-    """The values of one game, computed a step at a time."""
+    """The exact values of one game, computed a step at a time.
 
-    def __init__(self, code: Code, job: Job, *, to: int) -> None:
-        self._code = code
-        self._values = np.zeros(1024, np.uint32)
-        self.known = 0
-        self.work = 0
+    `to` is the last heap that may be asked for. If the values up to it need disk space, the
+    listener hears how much, and a disk that is too small is a `LimitError`.
+
+    >>> with HeapRun(Code.subtraction([1, 2]), Job(), to=6) as run:
+    ...     while run.known <= 6:
+    ...         run.advance(6)
+    ...     run.read(0, 7).tolist()
+    [0, 1, 2, 0, 1, 2, 0]
+    """
+
+    def __init__(self, code: Code, job: Job, *, to: int, tuning: Tuning | None = None) -> None:
+        code = _within_reach(code)
+        self._method, dtype = _choose_method(code)
+        self._store = Store(dtype, to, job.limits.memory)
+        self._task = Task(code, job, self._store, tuning or Tuning(), to)
+        self._steps: Steps | None = None
+        self._census = Census()
+        self.work = 0  # a rough count of the moves examined
+
+    @property
+    def known(self) -> int:
+        """Heaps 0 to `known - 1` are final."""
+        return self._store.known
 
     def advance(self, to: int) -> None:
-        """Work for a moment towards heap `to`."""
-        deadline = time.monotonic() + 0.1
+        """Work for a moment towards heap `to`. An interruption loses nothing that is final."""
+        deadline = time.monotonic() + _SECONDS
+        self._task.stop = to + 1
+        # Until the step is over, the method is not one that a later call may resume.
+        steps, self._steps = self._steps or self._method(self._task), None
         while self.known <= to and time.monotonic() < deadline:
-            if self.known == len(self._values):
-                self._values = np.concatenate([self._values, self._values])
-            self._values[self.known] = self._value(self.known)
-            self.known += 1
-
-    def _value(self, heap: int) -> int:
-        g = self._values
-        seen: set[int] = set()
-        for take, digit in self._code.digits(heap):
-            rest = heap - take
-            for heaps in digit.heap_counts:
-                if heaps == 2:
-                    small = np.arange(1, (rest - digit.unequal) // 2 + 1)
-                    seen.update(np.flatnonzero(np.bincount(g[small] ^ g[rest - small])).tolist())
-                    self.work += len(small)
-                    continue
-                for parts in partitions(rest, heaps, unequal=digit.unequal):
-                    seen.add(int(np.bitwise_xor.reduce(g[list(parts)])))
-                    self.work += 1
-        return next(value for value in range(len(seen) + 1) if value not in seen)
+            self.work += next(steps)
+            self._store.release()
+        self._steps = steps
 
     def read(self, start: int, stop: int) -> NDArray[np.unsignedinteger[Any]]:
-        """The values of heaps `start` to `stop - 1`."""
-        return self._values[start:stop].copy()
+        """A copy of the values of heaps `start` to `stop - 1`, which must be final."""
+        self._require_final(start, stop)
+        values = np.empty(stop - start, self._store.values.dtype)
+        for first, chunk in self._store.chunks(start, stop):
+            values[first - start :][: len(chunk)] = chunk
+        return values
 
     def restore(self, chunks: Iterable[NDArray[Any]]) -> None:
-        """Adopt these as the values from heap 0 on."""
-        self._values = np.concatenate([*chunks, [0]]).astype(np.uint32)
-        self.known = len(self._values) - 1
+        """On a fresh run, adopt these as the values from heap 0 on."""
+        store = self._store
+        for chunk in chunks:
+            for start in range(0, len(chunk), store.chunk):
+                piece = chunk[start : start + store.chunk]
+                stop = store.known + len(piece)
+                store.make_room(stop, int(piece.max()))[store.known : stop] = piece
+                store.known = stop
+                store.release()
 
     def rare_heaps(self, stop: int) -> RareHeaps | None:
         """The rare heaps among heaps 0 to `stop - 1`, or None for a game without splits."""
-        digits = [digit for _, digit in self._code.head] + list(self._code.cycle)
-        if all(digit.bits < 4 for digit in digits):
+        self._require_final(0, stop)
+        if _most_heaps(self._task.code) < 2:
             return None
-        values = self._values[:stop]
-        counts = np.bincount(values)
-        every = np.arange(len(counts))
-        masks = range(1, max(2, 1 << int(values.max()).bit_length()))
-        mask = min(masks, key=lambda m: counts[np.bitwise_count(every & m) % 2 == 0].sum())
-        rare = np.flatnonzero(np.bitwise_count(values & mask) % 2 == 0)
-        return RareHeaps(len(rare), int(rare[-1]), mask, by_parity=False)
+        if self._census.stop > stop:
+            self._census = Census()
+        while self._census.stop < stop:
+            self._census = self._census.extended(self._store, stop)
+        return self._census.rare_heaps(self._census.best_classes(split_parity(self._task.code)))
 
     def close(self) -> None:
-        """Release threads and files."""
+        """Release the values, the threads and the temporary file."""
+        if self._steps:
+            self._steps.close()
+        self._steps = None
+        self._store.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _require_final(self, start: int, stop: int) -> None:
+        if not 0 <= start <= stop <= self.known:
+            raise IndexError(
+                f"heaps {start} to {stop - 1} are not all among the {self.known} known"
+            )
+
+
+def _within_reach(code: Code) -> Code:
+    """The code without an empty tail, and without takes too large to matter."""
+    head = tuple(item for item in code.head if item[0] < _NEVER)
+    has_tail = code.cycle_start < _NEVER and any(digit.bits for digit in code.cycle)
+    return replace(code, head=head) if has_tail else Code(head)
+
+
+def _most_heaps(code: Code) -> int:
+    """The most heaps that a move may leave."""
+    digits = [digit for _, digit in code.head] + list(code.cycle)
+    return max((digit.bits for digit in digits), default=0).bit_length() - 1
+
+
+def _choose_method(code: Code) -> tuple[Callable[[Task], Steps], DTypeLike]:
+    """The method for a code, and the type in which its values start."""
+    most_heaps = _most_heaps(code)
+    if most_heaps > 2:
+        return methods.many_heaps, np.uint32
+    takes = takes_leaving(code, 1)
+    if code.cycle or (most_heaps < 2 and len(takes) > 32 + 8 * len(methods.runs_of(takes))):
+        return methods.runs_and_tails, np.uint32
+    if most_heaps == 2:
+        from nimber._heaps.engine.octal import octal
+
+        return octal, np.uint16
+    return methods.subtraction, np.min_scalar_type(len(takes) + 1)

@@ -1,0 +1,66 @@
+"""What every method of the engine is given."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimber._heaps.engine.store import Store
+from nimber._model.code import Code
+from nimber._model.limits import Job
+
+# A method extends the store for ever, and yields the moves it examined after each short step.
+# It derives its state from the final values, so an interrupted one is simply started again.
+Steps = Generator[int, None, None]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Sizes that change the speed but never the values. Tests shrink them."""
+
+    span: int = 2**15  # heaps guessed for each filling of the window; a multiple of 32
+    reach: int = 2**16  # the furthest that a witness looks back; a multiple of 64
+    witnesses: int = 4096  # for each value; a multiple of 8
+    depth: int = 2**23  # splits searched in one go
+    budget: int = 2**23  # the work, in splits searched, of one step that does not guess
+    worth_guessing: int = 2**15  # a shorter run does not repay the compiler
+    patience: float = 0.001  # seconds without a rare heap before guessing starts
+    shortest_share: int = 2**15  # the fewest heaps worth handing to another thread
+
+
+@dataclass
+class Task:
+    """A game, its values so far, and how far to go."""
+
+    code: Code
+    job: Job
+    store: Store
+    tuning: Tuning
+    to: int  # the last heap that may ever be asked for
+    stop: int = 0  # the first heap that is not wanted just now
+
+    def reserve(self, size: int) -> None:
+        """Refuse working tables of `size` bytes if they do not fit beside the values."""
+        self.job.reserve(size + self.store.resident, f"computing heap {self.store.known:,}")
+
+
+def takes_leaving(code: Code, heaps: int) -> NDArray[np.int64]:
+    """The takes in the head of a code that may leave so many heaps, in ascending order."""
+    return np.array([take for take, digit in code.head if digit.bits >> heaps & 1], np.int64)
+
+
+def splitting_takes(code: Code) -> NDArray[np.int64]:
+    """Rows of (take, 1 if the heaps must differ), for the head's moves that leave two heaps."""
+    return rows([(take, digit.unequal) for take, digit in code.head if digit.bits & 4], 2)
+
+
+def rows(items: list[Any], columns: int) -> NDArray[np.int64]:
+    """A table of integers, which may be empty."""
+    return np.array(items, np.int64).reshape(-1, columns)
+
+
+def width_for(largest: int) -> int:
+    """The power of two below which values up to `largest`, and their nim-sums, all lie."""
+    return max(2, 1 << largest.bit_length())

@@ -1,0 +1,178 @@
+"""A Numba type for portable LLVM vectors of unsigned integers.
+
+In a kernel, `&`, `|`, `^`, `<<` and `>>` work lane by lane, and the right operand may be a
+scalar. LLVM divides a vector among whatever registers the machine has. Lane counts must be
+constants, arrays must be contiguous, and no bounds are checked.
+
+Numba's cache does not notice edits to this file: delete the `__pycache__` beside it after one.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+_LANE = ir.IntType(32)
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, bits: int, lanes: int) -> None:
+        self.bits, self.lanes = bits, lanes
+        super().__init__(f"uint{bits}x{lanes}")
+
+    @property
+    def llvm(self) -> Any:
+        return ir.VectorType(ir.IntType(self.bits), self.lanes)
+
+
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
+
+
+def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Make an intrinsic of a function that emits code; `result` maps argument types to its type.
+
+    The function gets LLVM values, except that an array arrives as the pointer to its data.
+    """
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            kinds = signature.args[0]
+            arguments = [
+                context.make_array(kind)(context, builder, value).data
+                if isinstance(kind, types.Array)
+                else value
+                for kind, value in zip(kinds, cgutils.unpack_tuple(builder, values[0]), strict=True)
+            ]
+            return emit(builder, context.get_value_type(signature.return_type), *arguments)
+
+        def typer(_context: Any, *kinds: Any) -> Any:
+            return result(*kinds)(types.StarArgTuple.from_types(kinds)), generate
+
+        typer.__name__, typer.__doc__ = emit.__name__, emit.__doc__
+        return intrinsic(prefer_literal=True)(typer)
+
+    return define
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_LANE, len(order))(order))
+
+
+def _spread(builder: Any, kind: Any, value: Any) -> Any:
+    """A vector as it is, or a scalar in every lane."""
+    if isinstance(value.type, ir.VectorType):
+        return value
+    resize = builder.trunc if value.type.width > kind.element.width else builder.zext
+    first = builder.insert_element(kind(ir.Undefined), resize(value, kind.element), _LANE(0))
+    return _shuffle(builder, first, [0] * kind.count)
+
+
+def _call(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    signature = ir.FunctionType(result, [kind] * len(vectors))
+    full_name = f"llvm.{name}.v{kind.count}i{kind.element.width}"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, full_name), vectors
+    )
+
+
+def _define_operator(symbol: Any, instruction: str) -> None:
+    def typer(left: Any, right: Any) -> Any:
+        fits = isinstance(left, _Vector) and (right == left or isinstance(right, types.Integer))
+        return left if fits else None
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        left, right = values
+        return getattr(builder, instruction)(left, _spread(builder, left.type, right))
+
+    type_callable(symbol)(lambda _context: typer)
+    lower_builtin(symbol, _Vector, types.Any)(generate)
+
+
+for _instruction, _symbols in {
+    "and_": (operator.and_, operator.iand),
+    "or_": (operator.or_, operator.ior),
+    "xor": (operator.xor, operator.ixor),
+    "shl": (operator.lshift,),
+    "lshr": (operator.rshift,),
+}.items():
+    for _symbol in _symbols:
+        _define_operator(_symbol, _instruction)
+
+
+@_operation(lambda array, _at, lanes: _Vector(array.dtype.bitwidth, lanes.literal_value))
+def load(builder: Any, result: Any, array: Any, at: Any, _lanes: Any) -> Any:
+    """`load(array, at, lanes)`: so many items, from a flat index on."""
+    return builder.load(builder.bitcast(builder.gep(array, [at]), result.as_pointer()), align=1)
+
+
+@_operation(lambda _array, _at, _vector: types.void)
+def store(builder: Any, result: Any, array: Any, at: Any, vector: Any) -> Any:
+    """`store(array, at, vector)`: the reverse of `load`."""
+    target = builder.bitcast(builder.gep(array, [at]), vector.type.as_pointer())
+    builder.store(vector, target, align=1)
+    return result(None)
+
+
+@_operation(lambda vector: _Vector(2 * vector.bits, vector.lanes))
+def widen(builder: Any, result: Any, vector: Any) -> Any:
+    """The same numbers in lanes twice as wide."""
+    return builder.zext(vector, result)
+
+
+@_operation(lambda vector: vector)
+def reverse(builder: Any, result: Any, vector: Any) -> Any:
+    """The lanes in the opposite order."""
+    return _shuffle(builder, vector, list(reversed(range(result.count))))
+
+
+@_operation(lambda vector, words: _Vector(vector.bits, vector.lanes * words.literal_value))
+def one_hot(builder: Any, result: Any, vector: Any, _words: Any) -> Any:
+    """`one_hot(vector, words)`: the lowest words of `1 << lane`, all the first words first."""
+    lanes, bits = vector.type.count, result.element.width
+    copies = _shuffle(builder, vector, [lane % lanes for lane in range(result.count)])
+    shift = builder.xor(copies, result([lane // lanes * bits for lane in range(result.count)]))
+    inside = builder.icmp_unsigned("<", shift, result([bits] * result.count))
+    return builder.select(inside, builder.shl(result([1] * result.count), shift), result(None))
+
+
+@_operation(lambda low, _high, _shift: low)
+def funnel(builder: Any, result: Any, low: Any, high: Any, shift: Any) -> Any:
+    """`funnel(low, high, shift)`: `low >> shift`, filled from `high`. The shift wraps round."""
+    return _call(builder, "fshr", result, high, low, _spread(builder, result, shift))
+
+
+@_operation(lambda vector: vector)
+def bit_counts(builder: Any, result: Any, vector: Any) -> Any:
+    """The number of ones in each lane."""
+    return _call(builder, "ctpop", result, vector)
+
+
+@_operation(lambda _vector: types.int64)
+def total(builder: Any, result: Any, vector: Any) -> Any:
+    """The sum of the lanes, which must fit in a lane."""
+    return builder.zext(_call(builder, "vector.reduce.add", vector.type.element, vector), result)
+
+
+@_operation(lambda _vector: types.boolean)
+def is_full(builder: Any, _result: Any, vector: Any) -> Any:
+    """Whether every bit is one."""
+    shared = _call(builder, "vector.reduce.and", vector.type.element, vector)
+    return builder.icmp_unsigned("==", shared, shared.type(-1))
+
+
+@_operation(lambda _vector, _value: types.int64)
+def matches(builder: Any, result: Any, vector: Any, value: Any) -> Any:
+    """`matches(vector, value)`: a bit for each of 64 lanes, set if the lane holds the value."""
+    equal = builder.icmp_unsigned("==", vector, _spread(builder, vector.type, value))
+    return builder.bitcast(equal, result)
+
+
+@_operation(lambda _word: types.int64)
+def lowest_bit(builder: Any, result: Any, word: Any) -> Any:
+    """The place of the lowest one in a scalar that is not zero."""
+    return builder.zext(builder.cttz(word, cgutils.true_bit), result)
