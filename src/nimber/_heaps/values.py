@@ -1,55 +1,120 @@
 """Grundy values of a take-and-break game, computed or through a proved period."""
 
-from nimber._model.arithmetic import least_missing
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from nimber._heaps import reach
+from nimber._heaps.options import OptionScan
+from nimber._heaps.periodic import PeriodicValues
+from nimber._heaps.saltus_options import SaltusOptions
+from nimber._heaps.search import PeriodSearch
+from nimber._heaps.sequence import HeapSequence
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.period import Period
-from nimber._model.values import Values
+from nimber._model.progress import listener
+from nimber._model.states import Option
+from nimber._model.text import brief, counted
+from nimber._model.values import Extent, Values
 from nimber._model.verdict import Basis
 
-_ALWAYS_COMPUTED = 1000
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class HeapValues(Values):
-    """The values of a game whose `traits.code` is set."""
+    """The values of a game whose `traits.code` is set.
+
+    A value is "proved" if its heap lies beyond those that the proof of the period needs, and
+    "computed" otherwise, whatever else has been asked for and however far the engine went.
+    """
 
     def __init__(self, game: Game, job: Job) -> None:
         super().__init__(game, job)
         assert game.traits.code is not None
-        self._code = game.traits.code
-        self._known: list[int] = []
-        self._period: Period | None = None
+        self._sequence = HeapSequence(game.traits.code, job)
+        self._search = PeriodSearch(self._sequence)
 
     def value(self, state: int) -> int:
-        if state > _ALWAYS_COMPUTED:
-            if period := self.find_period(_ALWAYS_COMPUTED):
-                return self._known[period.preperiod + (state - period.preperiod) % period.period]
-            if state > 5 * _ALWAYS_COMPUTED:
-                raise LimitError(f"no period of {self.game} is known")
-        self._extend(state)
-        return self._known[state]
+        self._cover(state)
+        return (self._sequence if state < self._sequence.known else self._periodic).value(state)
 
     def basis(self, state: int) -> Basis:
-        return "proved" if self._period and state > _ALWAYS_COMPUTED else "computed"
+        return "proved" if self._is_proved(state) else "computed"
+
+    def reason(self, state: int) -> str | None:
+        if not self._is_proved(state):
+            return None
+        proof = self._search.proof
+        assert proof is not None
+        first, periods = self._periodic.reduce(state)
+        value, saltus = self._sequence.value(first), proof.period.saltus
+        rise = f" + {periods} * {saltus} = {self.value(state)}" if saltus else ""
+        return (
+            f"The values of {self.game} have a period: {proof.condition}. "
+            f"Since {state} = {first} + {periods} * {proof.period.period}, and heap {first} has "
+            f"the value {value}, heap {state} has the value {value}{rise}."
+        )
+
+    def prepare(self, states: Collection[int]) -> None:
+        self._cover(max(states, default=0))
+
+    def options_with(self, state: int, value: int) -> Iterator[Option]:
+        if not self._is_proved(state):
+            return OptionScan(state, self._sequence).options_with(value)
+        if self._periodic.period.saltus:
+            return self._saltus_options.options_with(state, value)
+        return OptionScan(state, self._periodic).options_with(value)
+
+    def table(self, to: Extent) -> NDArray[Any]:
+        assert isinstance(to, int)
+        self._cover(to)
+        return (self._sequence if to < self._sequence.known else self._periodic).table(to + 1)
 
     def find_period(self, to: int) -> Period | None:
-        """The period, if the heaps up to `to` prove one."""
-        code, g = self._code, self._known
-        if self._period or code.cycle or any(d.bits > 7 or d.unequal for _, d in code.head):
-            return self._period
-        self._extend(to)
-        take = code.head[-1][0] if code.head else 0
-        for period in range(1, to // 2):
-            start = to + 1 - period
-            while start and g[start - 1] == g[start - 1 + period]:
-                start -= 1
-            if 2 * (max(start, 1) + period) + take <= to + 1:
-                self._period = Period(start, period)
-                break
-        return self._period
+        """The period, if the values of heaps 0 to `to` prove one."""
+        self._search_to(to, needed=to)
+        proof = self._search.proof_within(to)
+        return proof.period if proof else None
 
-    def _extend(self, to: int) -> None:
-        for heap in range(len(self._known), to + 1):
-            options = self._code.options(heap)
-            self._known.append(least_missing(set(map(self.option_value, options))))
+    @cached_property
+    def _periodic(self) -> PeriodicValues:
+        assert self._search.proof is not None
+        return PeriodicValues(self._sequence, self._search.proof.period)
+
+    @cached_property
+    def _saltus_options(self) -> SaltusOptions:
+        return SaltusOptions(self._periodic)
+
+    def _is_proved(self, heap: int) -> bool:
+        self._cover(heap)
+        return self._search.proof_within(heap - 1) is not None
+
+    def _cover(self, heap: int) -> None:
+        """Go on until the heap is computed or a period is proved."""
+        looked_to = self._search.looked_to
+        if self._search.proof is None and heap > looked_to:
+            # A little further, so that asking for each heap in turn is not a search for each.
+            self._search_to(max(heap, looked_to + looked_to // 8), needed=heap)
+
+    def _search_to(self, to: int, needed: int) -> None:
+        sequence = self._sequence
+        sequence.horizon = max(sequence.horizon, min(to, reach.last_heap(sequence)))
+        for _ in self._search.steps(to):
+            in_reach = needed < sequence.known or reach.can_reach(sequence, needed)
+            if not in_reach and reach.has_spent(sequence, reach.QUICK_SEARCH):
+                raise self._out_of_reach(needed)
+            listener().advance("heaps", min(sequence.known, to), to if in_reach else None)
+
+    def _out_of_reach(self, heap: int) -> LimitError:
+        too_many = heap > reach.last_heap(self._sequence)
+        return LimitError(
+            f"heap {brief(heap)} of {self.game} is too far to compute, and the first "
+            f"{counted(self._search.looked_to + 1, 'heap')} prove no period. Try a smaller heap, "
+            f"or search further with a higher --max-moves{' and --max-states' * too_many} "
+            "(Limits in Python). `nimber period` can search for days."
+        )

@@ -1,0 +1,67 @@
+"""The values of all heaps, read from the first ones through a period."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from nimber._heaps.sequence import HeapSequence, empty_table
+from nimber._model.period import Period
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class PeriodicValues:
+    """The sequence that starts as `sequence` does and keeps to `period` for ever."""
+
+    def __init__(self, sequence: HeapSequence, period: Period) -> None:
+        self.sequence = sequence
+        self.period = period
+        # The first heap that is periodic and may be left by a move. Heap 0 is no heap at all.
+        self.start = max(period.preperiod, 1)
+
+    def reduce(self, heap: int) -> tuple[int, int]:
+        """The heap in the first period that matches this one, and how many periods back it is."""
+        periods = max(0, (heap - self.period.preperiod) // self.period.period)
+        return heap - periods * self.period.period, periods
+
+    def value(self, heap: int) -> int:
+        """The value of one heap."""
+        first, periods = self.reduce(heap)
+        return self.sequence.value(first) + periods * self.period.saltus
+
+    def span(self, start: int, stop: int) -> list[int]:
+        """The values of heaps `start` to `stop - 1`."""
+        values: list[int] = []
+        while (heap := start + len(values)) < stop:
+            first, periods = self.reduce(heap)
+            piece = self.sequence.span(first, min(first + stop - heap, self.sequence.known))
+            rise = periods * self.period.saltus
+            values += [value + rise for value in piece] if rise else piece
+        return values
+
+    def table(self, stop: int) -> NDArray[Any]:
+        """The values from heap 0 on. `stop` is beyond the first period."""
+        import numpy as np
+
+        start, period, saltus = self.period.preperiod, self.period.period, self.period.saltus
+        filled = start + period
+        first = self.sequence.table(filled)
+        rise = self.reduce(stop - 1)[1] * saltus
+        table = empty_table(self.sequence.job, stop, int(first.max()) + rise)
+        table[:filled] = first
+        while filled < stop:
+            # Each copy doubles the number of periods.
+            size, rise = min(filled - start, stop - filled), (filled - start) // period * saltus
+            np.add(table[start : start + size], rise, out=table[filled : filled + size])
+            filled += size
+        return table
+
+    def excesses(self) -> list[int]:
+        """period * g(n) - saltus * n, for heap 0 up to the end of a period that begins at `start`.
+
+        It measures how far a value is above the line that the values follow, and it is periodic.
+        """
+        period, saltus = self.period.period, self.period.saltus
+        values = self.span(0, self.start + period)
+        return [period * value - saltus * heap for heap, value in enumerate(values)]

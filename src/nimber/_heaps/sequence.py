@@ -1,0 +1,158 @@
+"""The values of a code from heap 0 on: interpreted at first, and compiled once that pays."""
+
+from __future__ import annotations
+
+import sys
+import weakref
+from array import array
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from nimber._heaps.digits import Digits
+from nimber._heaps.interpreter import interpret
+from nimber._model.code import Code
+from nimber._model.limits import Job
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from nimber._heaps.engine import HeapRun, RareHeaps
+
+# How many values are handled at once wherever memory must not grow with the run.
+CHUNK = 1 << 20
+# The interpreter's share of a job, in moves: about a quarter of the time that Numba takes to load.
+_INTERPRETED_MOVES = 1_600_000
+_INTERPRETED_MOVES_ONCE_LOADED = 100_000
+_MOVES_A_STEP = 50_000
+
+
+class HeapSequence:
+    """Heaps 0 to `known - 1` have their final values. Ranges exclude `stop`, as in Python."""
+
+    def __init__(self, code: Code, job: Job) -> None:
+        self.digits = Digits(code)
+        self.job = job
+        self.known = 0
+        # The last heap that may be asked for, from which the engine plans its storage.
+        self.horizon = 0
+        self._interpreter = interpret(self.digits)
+        self._interpreted = array("I")
+        self._interpreted_moves = 0
+        self._run: HeapRun | None = None
+
+    @property
+    def work(self) -> int:
+        """About how many moves the engine has examined. The interpreter charges the job itself."""
+        return self._run.work if self._run else 0
+
+    def advance(self, to: int) -> None:
+        """Work for a moment towards heap `to`. It may go a little further."""
+        if self._run is None and not self._engine_pays():
+            self._interpret(to)
+        else:
+            run = self._engine()
+            run.advance(to)
+            self.known = run.known
+
+    def restore(self, chunks: Iterable[NDArray[Any]]) -> None:
+        """Adopt these as the values from heap 0 on, before any have been computed."""
+        self.known = self._start_engine(chunks).known
+
+    def value(self, heap: int) -> int:
+        """The value of one heap."""
+        if heap < len(self._interpreted):
+            return self._interpreted[heap]
+        return int(self._engine().read(heap, heap + 1)[0])
+
+    def span(self, start: int, stop: int) -> list[int]:
+        """The values as a list."""
+        if stop <= len(self._interpreted):
+            return self._interpreted[start:stop].tolist()
+        values: list[int] = self._engine().read(start, stop).tolist()
+        return values
+
+    def read(self, start: int, stop: int) -> NDArray[Any]:
+        """The values as an array of unsigned integers."""
+        import numpy as np
+
+        return self._run.read(start, stop) if self._run else np.array(self._interpreted[start:stop])
+
+    def chunks(self, start: int, stop: int) -> Iterator[NDArray[Any]]:
+        """The values as arrays of a bounded size."""
+        return (self.read(at, min(at + CHUNK, stop)) for at in range(start, stop, CHUNK))
+
+    def table(self, stop: int) -> NDArray[Any]:
+        """The values from heap 0 on, in the narrowest type that holds them."""
+        table = empty_table(self.job, stop, self.largest(stop)[0])
+        for index, chunk in enumerate(self.chunks(0, stop)):
+            table[index * CHUNK :][:CHUNK] = chunk
+        return table
+
+    def words(self, start: int, stop: int) -> bytes:
+        """The values as four bytes each."""
+        if self._run:
+            return self._run.read(start, stop).astype("u4", copy=False).tobytes()
+        return self._interpreted[start:stop].tobytes()
+
+    def low_bytes(self, start: int, stop: int) -> bytes:
+        """The lowest byte of each value."""
+        if self._run:
+            return self._run.read(start, stop).astype("u1", copy=False).tobytes()
+        return self.words(start, stop)[0 if sys.byteorder == "little" else 3 :: 4]
+
+    def largest(self, stop: int) -> tuple[int, int]:
+        """The largest value below heap `stop`, and the first heap that has it."""
+        if stop <= len(self._interpreted):
+            value = max(self._interpreted[:stop])
+            return value, self._interpreted.index(value)
+        value = heap = 0
+        for index, chunk in enumerate(self.chunks(0, stop)):
+            if chunk.max() > value:
+                value, heap = int(chunk.max()), index * CHUNK + int(chunk.argmax())
+        return value, heap
+
+    def rare_heaps(self, stop: int) -> RareHeaps | None:
+        """The rare heaps below `stop`, or None for a game without splits."""
+        return self._engine().rare_heaps(stop) if self.digits.most_heaps > 1 else None
+
+    def close(self) -> None:
+        """Release the engine's threads and files now, without waiting to be collected."""
+        if self._run:
+            self._close_run()
+
+    def _interpret(self, to: int) -> None:
+        moves, before = 0, self.known
+        while self.known <= to and moves < _MOVES_A_STEP:
+            value, cost = next(self._interpreter)
+            self._interpreted.append(value)
+            self.known += 1
+            moves += cost
+        self._interpreted_moves += moves
+        self.job.spend(self.known - before, moves)
+
+    def _engine_pays(self) -> bool:
+        share = _INTERPRETED_MOVES_ONCE_LOADED if "numba" in sys.modules else _INTERPRETED_MOVES
+        return self._interpreted_moves > share
+
+    def _engine(self) -> HeapRun:
+        if self._run is None:
+            return self._start_engine(self.chunks(0, self.known))
+        return self._run
+
+    def _start_engine(self, chunks: Iterable[NDArray[Any]]) -> HeapRun:
+        from nimber._heaps.engine import HeapRun
+
+        run = HeapRun(self.digits.code, self.job, to=max(self.horizon, self.known))
+        self._close_run = weakref.finalize(self, run.close)
+        run.restore(chunks)
+        self._run, self._interpreter = run, iter(())
+        return run
+
+
+def empty_table(job: Job, size: int, largest: int) -> NDArray[Any]:
+    """Room for so many values of at most `largest`, if the limit on memory allows it."""
+    import numpy as np
+
+    kind = np.min_scalar_type(largest)
+    job.reserve(size * kind.itemsize, "the table")
+    return np.empty(size, kind)
