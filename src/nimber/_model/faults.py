@@ -2,36 +2,41 @@
 
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from nimber._model.errors import RuleError
 from nimber._model.rule import Shape
-from nimber._model.states import State, freeze
+from nimber._model.states import Split, State, freeze
 from nimber._model.text import brief, counted
 
 _PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
+_ATOMS = frozenset({int, str, bool, bytes, frozenset})
 
 
-def place_of(function: Callable[..., Any], error: BaseException | None = None) -> str:
+def place_of(
+    function: Callable[..., Any], error: BaseException | None = None, what: str = "the rule"
+) -> str:
     """The user's file and line: where the error was raised, or else where the function starts."""
     code = getattr(function, "__code__", None)
     if code is None:
-        return "the rule"
+        return what
     line = code.co_firstlineno
     for frame, number in traceback.walk_tb(error.__traceback__ if error else None):
         if frame.f_code.co_filename == code.co_filename:
             line = number
     if code.co_filename.startswith(("<", _PACKAGE)):
-        return "the rule"
-    return f"{code.co_filename}, line {line}: the rule"
+        return what
+    return f"{code.co_filename}, line {line}: {what}"
 
 
-def raised(function: Callable[..., Any], state: State, error: BaseException) -> RuleError:
+def raised(
+    function: Callable[..., Any], state: State, error: BaseException, what: str = "the rule"
+) -> RuleError:
     """The error for a rule that raised `error` at `state`."""
     cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-    return RuleError(f"{place_of(function, error)} failed at state {brief(state)}: {cause}")
+    return RuleError(f"{place_of(function, error, what)} failed at state {brief(state)}: {cause}")
 
 
 def returned(function: Callable[..., Any], state: State, result: object) -> RuleError:
@@ -49,14 +54,42 @@ def yielded(function: Callable[..., Any], state: State, result: object, advice: 
     )
 
 
+def checked_results(function: Callable[..., Any], state: State, results: Any) -> Iterable[Any]:
+    """What the rule returned at `state`, or a `RuleError` if it is not a collection of moves."""
+    if type(results) is list:
+        return results
+    if not isinstance(results, Iterable) or isinstance(results, Split | str):
+        raise returned(function, state, results)
+    return results
+
+
+def checked_canonical(function: Callable[..., Any], shape: Shape, state: State, key: Any) -> State:
+    """What a `canonical` function returned for `state`, or a `RuleError` if it is not a state."""
+    if _is_plain(shape, state, key) or not _advice(shape, state, key):
+        return key
+    raise RuleError(
+        f"{place_of(function, what='the canonical function')} returned {brief(key)} for "
+        f"{brief(state)}. Return a state of the game: the same one for all symmetric states."
+    )
+
+
 def checked_state(function: Callable[..., Any], shape: Shape, state: State, result: Any) -> State:
     """A state that the rule yielded at `state`, frozen, or a `RuleError` if it is not one."""
-    if type(result) is int and not shape.is_tuple:
+    if _is_plain(shape, state, result):
         return result
     frozen = freeze(result)
     if advice := _advice(shape, state, frozen):
         raise yielded(function, state, result, advice)
     return frozen
+
+
+def _is_plain(shape: Shape, state: State, result: Any) -> bool:
+    """A quick test that passes the commonest states, which need no freezing."""
+    if type(result) is not tuple:
+        return type(result) in _ATOMS and not shape.is_tuple
+    if type(state) is not tuple or not (len(result) == len(state) or shape.piles):
+        return False
+    return _ATOMS.issuperset(map(type, result))
 
 
 def _advice(shape: Shape, state: State, result: State) -> str | None:

@@ -1,43 +1,103 @@
-"""Grundy values of any rule, by a memoised depth-first search with its own stack."""
+"""Grundy values of any rule: the mex of the options' values, for every state that matters."""
 
-from collections.abc import Iterator
-from itertools import islice
+from __future__ import annotations
 
-from nimber._model.arithmetic import least_missing
-from nimber._model.errors import CycleError
+from collections.abc import Collection, Iterable, Iterator
+from itertools import compress, islice
+from typing import TYPE_CHECKING
+
 from nimber._model.game import Game
 from nimber._model.limits import Job
-from nimber._model.states import Option, State
-from nimber._model.values import Values
+from nimber._model.states import Split, State
+from nimber._model.values import Extent, Values
+from nimber._solvers.search_walk import Walk
+from nimber._solvers.sweep import Sweep
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# So many states are solved with every result checked, which is where a rule's slips show.
+_CHECKED_STATES = 64
+_MOST_LISTED = 2**16
 
 
 class SearchValues(Values):
-    """The mex of the options' values, for every state that play can reach."""
+    """Values from the rule alone. `value` and `table` share what they find."""
 
     def __init__(self, game: Game, job: Job) -> None:
         super().__init__(game, job)
-        self._known: dict[State, int] = {}
+        self._sweep = Sweep(_GrundyWalk(game, job), "grundy")
 
     def value(self, state: State) -> int:
-        known = self._known
-        if state in known:
-            return known[state]
-        path = {state: self._open(state)}
-        while path:
-            current, (options, pending) = next(reversed(path.items()))
-            for child in pending:
-                if child in path:
-                    states = list(path)
-                    raise CycleError.through(states[states.index(child) :])
-                if child not in known:
-                    path[child] = self._open(child)
-                    break
-            else:
-                known[current] = least_missing(set(map(self.option_value, options)))
-                path.popitem()
-        return known[state]
+        return self._sweep.number(state)
 
-    def _open(self, state: State) -> tuple[list[Option], Iterator[State]]:
-        options = list(islice(self.game.options(state), self.job.moves_left + 1))
-        self.job.spend(1, len(options))
-        return options, (child for option in options for child in option)
+    def prepare(self, states: Collection[State]) -> None:
+        self._sweep.prepare(states)
+
+    def table(self, to: Extent) -> NDArray[np.integer]:
+        return self._sweep.table(to)
+
+
+class _GrundyWalk(Walk):
+    _needs_checks = False  # whether the rule splits, or yields what must be frozen
+
+    def evaluate(self, state: State, ticks: Iterator[bool]) -> Iterator[State]:
+        known, plain = self.known, type(state)
+        get = known.get
+        seen = set()
+        for result in compress(self.rule(state), ticks):
+            try:
+                if type(result) is plain:
+                    value = get(result)
+                elif type(result) is Split:
+                    value = 0
+                    for part in result:
+                        value ^= get(part if type(part) is plain else None)  # type: ignore[operator]
+                else:
+                    value = None
+            except TypeError:  # a part is unsolved, or is not a state until it is frozen
+                value = None
+            if value is None:
+                value = 0
+                for part in self.parts(state, result):
+                    if get(part) is None:
+                        yield part
+                    value ^= known[part]
+            seen.add(value)
+        mex = 0
+        while mex in seen:
+            mex += 1
+        known[state] = mex
+
+    def fill(self, keys: Iterable[State], depth: int) -> None:
+        states = iter(keys)
+        self.solve(islice(states, max(0, _CHECKED_STATES - len(self.known))), depth=depth)
+        while not self._needs_checks and (state := self._fill_while_easy(states)) is not None:
+            self.solve([state], depth=depth)
+        self.solve(states, depth=depth)
+
+    def _fill_while_easy(self, states: Iterator[State]) -> State | None:
+        """Solve states whose options are all solved and unsplit. Returns the first other one."""
+        known, rule, get = self.known, self.rule, self.known.get
+        before, moves = len(known), 0
+        try:
+            for state in states:
+                if state in known:
+                    continue
+                try:
+                    results = [*islice(rule(state), _MOST_LISTED)]
+                    seen = {*map(get, results)}
+                except (Exception, SystemExit):  # noqa: BLE001 (`solve` reports it, if it is a fault)
+                    self._needs_checks = True
+                    return state
+                if None in seen or len(results) == _MOST_LISTED:
+                    return state
+                mex = 0
+                while mex in seen:
+                    mex += 1
+                known[state] = mex
+                moves += len(results)
+            return None
+        finally:
+            self.job.spend(len(known) - before, moves)

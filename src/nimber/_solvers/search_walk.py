@@ -1,0 +1,185 @@
+"""A memoised depth-first walk over a game's states, with its own stack."""
+
+import contextlib
+import inspect
+import sys
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, repeat
+from operator import length_hint
+from typing import Any
+
+from nimber._model import faults
+from nimber._model.errors import CycleError, LimitError, NimberError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.states import Option, State, freeze
+from nimber._solvers.search_guard import Guard
+
+# Only the deepest states keep their place in the rule. The others start it again when the walk
+# comes back to them, so a state on a long line of play costs no more than a solved one.
+_LIVE_FRAMES = 1024
+_MOVES_A_BATCH = 4096
+
+
+class SplitsError(Exception):
+    """A move leaves a sum, and who wins a sum does not follow from who wins its parts."""
+
+
+class AllowanceError(Exception):
+    """A trial search went past the moves or the depth that it was given."""
+
+
+class Walk(ABC):
+    """Finds a number for each state from the numbers of its options. Subclasses say how."""
+
+    # Whether a state's number can be settled before all of its moves are seen.
+    stops_early = False
+
+    def __init__(self, game: Game, job: Job) -> None:
+        self.game = game
+        self.job = job
+        self.rule = _guarded_rule(game)
+        # None marks the states on the current line of play.
+        self.known: dict[State, Any] = {}
+        # Numbers that are kept somewhere else. They are copied here when they are needed.
+        self.elsewhere: Callable[[State], int | None] | None = None
+        self._canonical = game.traits.canonical
+        self._plain_integers = not (self._canonical or game.shape.is_tuple)
+        self._opened = self._issued = 0
+        self._batch: Iterator[bool] = iter(())
+
+    @abstractmethod
+    def evaluate(self, state: State, ticks: Iterator[bool]) -> Iterator[State]:
+        """Put the state's number in `known`, first yielding each state that has to be solved.
+
+        Every move that is looked at takes one of the `ticks`.
+        """
+
+    def fill(self, keys: Iterable[State], depth: int) -> None:
+        """`solve`, for states that mostly come after their own options."""
+        self.solve(keys, depth=depth)
+
+    def solves_within(self, key: State, moves: int) -> bool:
+        """Try to solve a canonical state in so many moves. What is found on the way is kept."""
+        with contextlib.suppress(AllowanceError):
+            self.solve([key], moves=moves)
+        return key in self.known
+
+    def lookup(self, key: State) -> int | None:
+        """The number of a canonical state, if it is solved."""
+        number: int | None = self.known.get(key)
+        return self.elsewhere(key) if number is None and self.elsewhere else number
+
+    def key(self, state: State) -> State:
+        """The state that stands for this one and its symmetric forms."""
+        if self._canonical is None:
+            return state
+        try:
+            key = self._canonical(state)
+        except (NimberError, MemoryError):
+            raise
+        except Exception as error:
+            raise faults.raised(self._canonical, state, error, "the canonical function") from error
+        return faults.checked_canonical(self._canonical, self.game.shape, state, freeze(key))
+
+    def parts(self, state: State, result: Any) -> Option:
+        """The canonical states that a result of the rule leaves, checked."""
+        if type(result) is int and self._plain_integers:
+            return (result,)
+        option = self.game.as_option(state, result)
+        return tuple(map(self.key, option)) if self._canonical else option
+
+    def solve(
+        self, keys: Iterable[State], *, moves: int = sys.maxsize, depth: int = sys.maxsize
+    ) -> None:
+        """Solve canonical states. Past so many moves or so great a depth, raise `AllowanceError`."""
+        path: list[State] = []
+        guard = Guard(self.game, self.job, path, self.rule)
+        try:
+            self._descend(
+                keys, path, chain.from_iterable(self._batches(guard, moves)), guard, depth
+            )
+        except MemoryError:
+            raise guard.out_of_memory() from None
+        except (NimberError, SplitsError, AllowanceError):
+            raise
+        except (Exception, SystemExit) as error:
+            if not path:
+                raise
+            raise faults.raised(self.game.rule.function, path[-1], error) from error
+        else:
+            self._settle()
+        finally:
+            for state in path:
+                self.known.pop(state, None)
+            path.clear()
+            with contextlib.suppress(LimitError):
+                self._settle()
+
+    def _descend(
+        self,
+        keys: Iterable[State],
+        path: list[State],
+        ticks: Iterator[bool],
+        guard: Guard,
+        most: int,
+    ) -> None:
+        known, evaluate, elsewhere = self.known, self.evaluate, self.elsewhere
+        frames: deque[Iterator[State]] = deque(maxlen=_LIVE_FRAMES)
+        roots = (key for key in keys if key not in known)
+        frame: Iterator[State] = roots
+        next_look = guard.FIRST_LOOK
+        while True:
+            for state in frame:
+                if state in known:
+                    raise CycleError.through(path[path.index(state) :])
+                if elsewhere and (number := elsewhere(state)) is not None:
+                    known[state] = number
+                    continue
+                path.append(state)
+                known[state] = None
+                self._opened += 1
+                if len(path) >= next_look:
+                    if next_look > most:
+                        raise AllowanceError
+                    next_look = guard.look()
+                frames.append(frame)
+                frame = evaluate(state, ticks)
+                break
+            else:
+                if not path:
+                    return
+                path.pop()
+                if frames:
+                    frame = frames.pop()
+                else:
+                    frame = evaluate(path[-1], ticks) if path else roots
+
+    def _batches(self, guard: Guard, allowance: int) -> Iterator[Iterator[bool]]:
+        """Ticks for the moves, so that counting them and checking the limits costs next to nothing."""
+        while allowance > 0:
+            size = max(1, min(_MOVES_A_BATCH, self.job.moves_left + 1))
+            self._issued, self._batch = size, repeat(True, size)
+            yield self._batch
+            guard.count(size, len(self.known))
+            allowance -= size
+            try:
+                self._settle()
+            except LimitError as error:
+                raise guard.explained(error) from None
+        raise AllowanceError
+
+    def _settle(self) -> None:
+        states, moves = self._opened, self._issued - length_hint(self._batch)
+        self._opened, self._issued, self._batch = 0, 0, iter(())
+        if states or moves:
+            self.job.spend(states, moves)
+
+
+def _guarded_rule(game: Game) -> Callable[[State], Iterable[Any]]:
+    rule, function = game.bound_rule(), game.rule.function
+    if inspect.isgeneratorfunction(function):
+        return rule
+    return lambda state: faults.checked_results(function, state, rule(state))

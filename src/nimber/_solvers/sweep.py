@@ -1,0 +1,173 @@
+"""Solving upwards from 0 where play is dense, and from the top down where it is not."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import time
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from nimber._model.errors import LimitError, NimberError
+from nimber._model.limits import COMPILED_MOVES_PER_MOVE
+from nimber._model.progress import listener
+from nimber._model.states import State
+from nimber._model.text import brief
+from nimber._model.values import Extent, table_shape, table_states
+from nimber._solvers.search_walk import AllowanceError, SplitsError, Walk
+from nimber._solvers.sweep_box import Box, dense_box
+from nimber._solvers.sweep_compiled import CompiledSweep, Goal
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# A search gets so many moves before anything else is tried, and more where no sweep could follow.
+_SMALL_SEARCH = 4096
+_HUGE_SEARCH = 2**19
+# One state on integers may have this fraction of the limit on moves.
+_WIDEST_FRACTION = 128
+# A sweep on a guess leaves the smallest states to the search: rules often hang at a 0 or a 1
+# that play never reaches.
+_FIRST_GUESSED = {1: 64, 2: 2}
+_GUESSED_DEPTH = 4096
+_STEP_SECONDS = 0.01
+_FORECAST_AFTER_SECONDS = 0.5
+_MORE_MOVES = "raise the limit with --max-moves (Limits(moves=...) in Python)"
+
+
+class _ForecastError(LimitError):
+    """The limit on moves is sure to be passed, though it has not been yet."""
+
+
+class Sweep:
+    """Chooses the order in which a walk meets the states."""
+
+    def __init__(self, walk: Walk, goal: Goal) -> None:
+        self._walk = walk
+        self._job = walk.job
+        self._symmetric = walk.game.traits.canonical is not None
+        self._compiled = CompiledSweep(walk, goal)
+        self._guessing = not self._symmetric
+        # For a game on one integer: how many cells are solved, in the box that starts at each key.
+        self._solved: dict[int, int] = {}
+
+    def number(self, state: State) -> int:
+        """The walk's number for any state."""
+        walk = self._walk
+        key = walk.key(state)
+        if (number := walk.lookup(key)) is not None:
+            return number
+        box = Box.below(key) if self._guessing else None
+        if box and not walk.solves_within(key, _SMALL_SEARCH):
+            self._sweep_if_dense(key, box)
+        if key not in walk.known:
+            walk.solve([key])
+        found: int = walk.known[key]
+        return found
+
+    def prepare(self, states: Collection[State]) -> None:
+        """Sweep ahead for many heaps, since together they make play dense."""
+        if self._guessing and len(states) > _SMALL_SEARCH and set(map(type, states)) == {int}:
+            box = Box((max(states),))
+            if box.cells <= 4 * len(set(states)):
+                self._guess(box)
+
+    def table(self, to: Extent) -> NDArray[np.int64]:
+        """The numbers of the states from 0 up to and including `to`."""
+        import numpy as np
+
+        shape = table_shape(to)
+        box = Box(tuple(side - 1 for side in shape))
+        if box.cells > self._job.limits.states:
+            raise LimitError(
+                f"the table has more than {self._job.limits.states:,} states, which is the limit. "
+                "Ask for less, or raise it with --max-states (Limits(states=...) in Python)."
+            )
+        self._sweep(box, sys.maxsize)
+        if (numbers := self._compiled.numbers(shape)) is not None:
+            return numbers
+        found = map(self._walk.known.__getitem__, self._keys(table_states(to)))
+        return np.fromiter(found, np.int64, box.cells).reshape(shape)
+
+    def _sweep_if_dense(self, root: State, box: Box) -> None:
+        walk = self._walk
+        if not self._fits(box) and walk.solves_within(root, _HUGE_SEARCH):
+            return
+        widest = self._job.limits.moves // _WIDEST_FRACTION + _SMALL_SEARCH
+        if not walk.stops_early and self._width(root, widest + 1) > widest:
+            raise LimitError(
+                f"the rule yields more than {widest:,} moves at state {brief(root)}. Check that "
+                f"its loops end, try a smaller position, or {_MORE_MOVES}."
+            )
+        if dense := dense_box(walk.rule, root, box, widest):
+            self._guess(dense)
+        elif self._fits(box):
+            # Moves that are all long can still fill the box further down.
+            before = len(walk.known)
+            solved = walk.solves_within(root, box.cells // 4)
+            if not solved and 32 * (len(walk.known) - before) > box.cells:
+                self._guess(box)
+
+    def _fits(self, box: Box) -> bool:
+        return box.cells <= self._job.limits.states
+
+    def _guess(self, box: Box) -> None:
+        """Sweep states that play may never reach, so a fault there only ends the guessing."""
+        if self._fits(box):
+            try:
+                self._sweep(Box(box.last, _FIRST_GUESSED[len(box.last)]), _GUESSED_DEPTH)
+            except _ForecastError:
+                raise
+            except (NimberError, SplitsError, AllowanceError):
+                self._job.spend()  # a limit that has been passed stays passed
+                self._guessing = False
+
+    def _sweep(self, box: Box, depth: int) -> None:
+        on_a_line = len(box.last) == 1
+        at, size = self._solved.get(box.first, 0) if on_a_line else 0, 16
+        forecast_at = time.perf_counter() + _FORECAST_AFTER_SECONDS
+        while at < box.cells:
+            started = time.perf_counter()
+            if self._compiled.running(box):
+                at = self._compiled.advance(box, at, depth)
+            else:
+                stop = min(box.cells, at + size)
+                self._walk.fill(self._keys(box.states(at, stop)), depth)
+                seconds = time.perf_counter() - started
+                self._compiled.consider(box, seconds, seconds * (box.cells - stop) / (stop - at))
+                at, size = stop, size * 2 if seconds < _STEP_SECONDS else max(1, size // 2)
+            if on_a_line:
+                self._solved[box.first] = at
+            if started > forecast_at:
+                forecast_at = float("inf")
+                self._forecast(box, at)
+            listener().advance("states", at, box.cells)
+
+    def _keys(self, states: Iterable[State]) -> Iterable[State]:
+        return map(self._walk.key, states) if self._symmetric else states
+
+    def _forecast(self, box: Box, at: int) -> None:
+        """Refuse now if samples of the remaining states show far more moves than the limit."""
+        left = box.cells - at
+        if self._walk.stops_early or self._symmetric or left < 100:
+            return
+        affordable = self._job.moves_left
+        if self._compiled.running(box):
+            affordable *= COMPILED_MOVES_PER_MOVE
+        most = 3 * affordable // left + 1
+        # Steps of 1/7 and an odd offset keep the samples off any one residue.
+        samples = [at + left * k // 7 + k for k in range(3, 7)]
+        states = [state for cell in samples for state in box.states(cell, cell + 1)]
+        if most < _HUGE_SEARCH and all(self._width(state, most) == most for state in states):
+            raise _ForecastError(
+                f"the states up to {', '.join(map(str, box.last))} have far more moves than the "
+                f"limit allows. Ask for less, look for a formula with pattern, or {_MORE_MOVES}."
+            )
+
+    def _width(self, state: State, most: int) -> int:
+        """The number of the state's moves, up to `most`."""
+        with contextlib.suppress(Exception):  # the walk reports a fault if it comes to it
+            return sum(1 for _ in islice(self._walk.rule(state), most))
+        return 0
