@@ -1,0 +1,231 @@
+"""The pruned search, with its own stack so that it can stop and go on.
+
+A position is a word, and a part is a connected position. The search never lists the values of all
+of a part's options. It keeps the set of values that the part may have, and tests one value v at a
+time: if an option has value v then the part does not, and if none has, the part's value is at
+most v. It stops once the value that was asked about is ruled in or out.
+
+The game is Cram on a grid of the given `stride`, or Node Kayles if that is 0. `masks` is the
+`upright` of grid.py or the `reach` of graph.py.
+"""
+
+from typing import Any
+
+from nimber._kernels.boards import graph, grid
+from nimber._kernels.boards.bits import (
+    count,
+    highest,
+    lowered,
+    lowest,
+    prefetch,
+    up_to,
+    without_lowest,
+)
+from nimber._kernels.boards.stack import Stack
+from nimber._kernels.boards.table import Words, bucket_of, recall, store
+from nimber._kernels.jit import inline, kernel
+
+# No position of 64 cells or vertices has a larger value: a part's is 1, or less than its size.
+LARGEST_VALUE = 62
+# The depth before the first step of a search, and after its last.
+FRESH, FINISHED = -1, -2
+_ANY_VALUE = -1
+# Options are looked up this many at a time, so that their waits for memory overlap.
+_BATCH = 8
+_COST_OF_A_LOWER_VALUE = 4
+
+
+def ask(stack: Stack, position: int, value: int) -> None:
+    """Pose the question whether a position has this value.
+
+    The first frame is an imaginary part, which has the position as its only option.
+    """
+    stack.frames[0] = (position, 1 << value, 1 << value | -1 << 63, 0, 0, 0, 0)
+
+
+def answer(stack: Stack) -> bool:
+    """The answer of a finished search."""
+    return not stack.frames[0]["possible"] & stack.frames[0]["wanted"]
+
+
+@kernel
+def advance(
+    stack: Stack, table: Words, stride: int, masks: Words, depth: int, most_moves: int
+) -> tuple[int, int, int]:
+    """Search on. Return the depth to go on from, the moves examined, and the entries added."""
+    frames, options, parts, moves = stack
+    column = grid.first_column(stride) if stride else 0
+    examined = added = 0
+    opening, depth = depth == FRESH, max(depth, 0)
+    while opening or examined < most_moves:
+        frame = frames[depth]
+        if opening:
+            total = _list_moves(frame.part, stride, column, masks, moves) if depth else 1
+            if depth == 0:
+                moves[0] = 0
+            examined += _open(frame, options, parts, moves, total, table, stride, column, masks)
+            opening = False
+        if _is_settled(frame.possible, frame.wanted):
+            if depth == 0:
+                return FINISHED, examined, added
+            added += store(table, frame.part, frame.possible)
+            depth -= 1
+            _learn(frames[depth], options, frame.possible)
+            continue
+        value = _next_test(frame.possible, frame.wanted)
+        frame.chosen = _easiest_option(frame, options, value)
+        if frame.chosen < 0:
+            frame.possible &= up_to(value)
+            continue
+        option = options[frame.chosen]
+        part = parts[option.end_part - 1]
+        is_last = option.end_part - 1 == option.first_part
+        wanted = 1 << (value ^ option.known) if is_last else _ANY_VALUE
+        possible = _possible(table, part, stride)
+        if _is_settled(possible, wanted):
+            _learn(frame, options, possible)
+        else:
+            depth, opening = depth + 1, True
+            _push(frames[depth], frame, part, wanted, possible)
+    return depth, examined, added
+
+
+@kernel
+def copy_entries(old: Words, new: Words) -> None:
+    """Put the entries of a table, or of a slice of one, in another."""
+    for at in range(0, len(old), 2):
+        if old[at]:
+            store(new, old[at], old[at + 1])
+
+
+@inline
+def _is_settled(possible: int, wanted: int) -> bool:
+    return without_lowest(possible) == 0 or possible & wanted == 0
+
+
+@inline
+def _next_test(possible: int, wanted: int) -> int:
+    """The wanted value, until nothing above it is possible. Then the others, from the lowest."""
+    return highest(wanted) if highest(possible) > highest(wanted) else lowest(possible)
+
+
+@inline
+def _possible(table: Words, part: int, stride: int) -> int:
+    """A value is at most the length of the longest game."""
+    known = recall(table, part)
+    return known if known else up_to(count(part) // 2 if stride else count(part) - 1)
+
+
+@inline
+def _push(frame: Any, parent: Any, part: int, wanted: int, possible: int) -> None:
+    frame.part, frame.wanted, frame.possible = part, wanted, possible
+    frame.first_option = frame.end_option = parent.end_option
+    frame.end_part = parent.end_part
+
+
+@inline
+def _easiest_option(frame: Any, options: Any, value: int) -> int:
+    """The index of the easiest option that may have this value, or -1 if none may."""
+    easiest, least = -1, 1 << 62
+    for index in range(frame.first_option, frame.end_option):
+        option = options[index]
+        needed, unsolved = value ^ option.known, option.end_part - option.first_part
+        may_have = (unsolved > 1) | (unsolved == 1) & (lowered(option.possible, needed) & 1 == 1)
+        cost = option.difficulty + _COST_OF_A_LOWER_VALUE * count(option.possible & up_to(needed))
+        if may_have & (cost < least):
+            easiest, least = index, cost
+    return easiest
+
+
+@inline
+def _learn(frame: Any, options: Any, possible: int) -> None:
+    """Take in the values that the last part of the chosen option may have."""
+    option = options[frame.chosen]
+    if without_lowest(possible):
+        option.possible = possible
+        return
+    option.known ^= lowest(possible)
+    option.end_part -= 1
+    if option.end_part == option.first_part:
+        frame.possible &= ~(1 << option.known)
+
+
+@inline
+def _list_moves(part: int, stride: int, column: int, masks: Words, moves: Words) -> int:
+    if stride:
+        return grid.list_moves(part, stride, column, moves)
+    return graph.list_moves(part, masks, moves)
+
+
+@inline
+def _open(
+    frame: Any,
+    options: Any,
+    parts: Words,
+    moves: Words,
+    total: int,
+    table: Words,
+    stride: int,
+    column: int,
+    masks: Words,
+) -> int:
+    """List a frame's options, unless the table settles it first. Return the moves examined."""
+    done = 0
+    while done < total and not _is_settled(frame.possible, frame.wanted):
+        batch, first = min(_BATCH, total - done), frame.end_option
+        for offset in range(batch):
+            option, left = options[first + offset], frame.part & ~moves[done + offset]
+            option.first_part = option.end_part = frame.end_part
+            _split(option, parts, left, table, stride, column, masks)
+            frame.end_part = option.end_part
+        for offset in range(batch):
+            option = options[first + offset]
+            _look_up(option, parts, table, stride, column)
+            if option.end_part == option.first_part:
+                frame.possible &= ~(1 << option.known)
+            else:
+                options[frame.end_option] = option
+                frame.end_option += 1
+        done += batch
+    return done
+
+
+@inline
+def _split(
+    option: Any, parts: Words, left: int, table: Words, stride: int, column: int, masks: Words
+) -> None:
+    """List the parts of a position. The smallest have value 1, since any move ends them."""
+    option.known = 0
+    if stride:
+        left = grid.trimmed(left, stride, column)
+    while left:
+        part = grid.first_part(left, stride, column) if stride else graph.first_part(left, masks)
+        left ^= part
+        if count(part) < (4 if stride else 3):
+            option.known ^= 1
+            continue
+        if stride:
+            part = grid.canonical(part, stride, column, masks)
+        if part:
+            prefetch(table, bucket_of(table, part))
+            parts[option.end_part] = part
+            option.end_part += 1
+
+
+@inline
+def _look_up(option: Any, parts: Words, table: Words, stride: int, column: int) -> None:
+    """Drop the parts whose values are in the table, and put the hardest of the others first."""
+    first = end = option.first_part
+    for at in range(first, option.end_part):
+        part = parts[at]
+        possible = _possible(table, part, stride)
+        if without_lowest(possible) == 0:
+            option.known ^= lowest(possible)
+            continue
+        difficulty = grid.difficulty(part, stride, column) if stride else 16 * count(part)
+        parts[end] = part
+        if end == first or difficulty > option.difficulty:
+            parts[end], parts[first] = parts[first], part
+            option.difficulty, option.possible = difficulty, possible
+        end += 1
+    option.end_part = end

@@ -1,0 +1,1 @@
+"""Grundy values of Cram, Chomp and Node Kayles."""

@@ -1,0 +1,97 @@
+"""Runs the compiled search in short bursts, and grows its table as far as memory allows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nimber._kernels.boards import search
+from nimber._kernels.boards.stack import new_stack
+from nimber._kernels.boards.table import BUCKET_WORDS, Words
+from nimber._model.limits import Job
+from nimber._model.progress import listener
+from nimber._model.text import byte_size
+
+_MOVES_A_BURST = 200_000
+# A move here takes about as long as this many in a kernel that only fills in a table.
+COST_OF_A_MOVE = 20
+_BUCKET_BYTES = 8 * BUCKET_WORDS
+_FIRST_BUCKETS, _MOST_BUCKETS = 2**11, 2**31
+_GROWTH = 4
+# While the table grows, the old one is there as well.
+_SHARE_OF_MEMORY = 0.6
+_WORDS_A_COPY = 2**20
+
+
+class CompiledSearch:
+    """Answers questions about positions of up to 64 cells or vertices, on one table."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._stack = new_stack()
+        self._most_buckets = min(
+            max(int(min(job.limits.memory, 2**60) * _SHARE_OF_MEMORY) // _BUCKET_BYTES, 1),
+            _MOST_BUCKETS,
+        )
+        self._use(0, ())
+
+    def has_value(self, stride: int, reach: Sequence[int], position: int, value: int) -> bool:
+        """Whether a position has this value: of Cram if there is a stride, else of Node Kayles."""
+        if value > search.LARGEST_VALUE:
+            return False
+        if (stride, reach) != self._game:
+            self._use(stride, reach)
+        search.ask(self._stack, _signed(position), value)
+        depth = search.FRESH
+        while depth != search.FINISHED:
+            depth, moves, added = search.advance(
+                self._stack, self._table, stride, self._masks, depth, self._burst()
+            )
+            self._entries += added
+            self._job.spend(moves=moves * COST_OF_A_MOVE, compiled=True)
+            self._grow_if_crowded()
+        return search.answer(self._stack)
+
+    def _use(self, stride: int, reach: Sequence[int]) -> None:
+        """Start afresh, since the same word now means another position."""
+        buckets = self._most_buckets
+        while buckets // _GROWTH >= _FIRST_BUCKETS:
+            buckets //= _GROWTH
+        masks = [_upright(row, stride) for row in range(1 << stride)] if stride else reach
+        self._masks = np.array([_signed(mask) for mask in masks], np.int64)
+        self._table, self._entries = _new_table(buckets), 0
+        self._game = stride, reach
+
+    @property
+    def _buckets(self) -> int:
+        return len(self._table) // BUCKET_WORDS
+
+    @property
+    def _can_grow(self) -> bool:
+        return self._buckets * _GROWTH <= self._most_buckets
+
+    def _burst(self) -> int:
+        """A small table is looked at again before it can overflow."""
+        return min(_MOVES_A_BURST, 8 * self._buckets) if self._can_grow else _MOVES_A_BURST
+
+    def _grow_if_crowded(self) -> None:
+        if self._can_grow and self._entries > 2 * self._buckets:
+            larger = _new_table(self._buckets * _GROWTH)
+            for start in range(0, len(self._table), _WORDS_A_COPY):
+                search.copy_entries(self._table[start : start + _WORDS_A_COPY], larger)
+            self._table = larger
+            listener().detail(f"The table of positions has grown to {byte_size(larger.nbytes)}.")
+
+
+def _new_table(buckets: int) -> Words:
+    """An empty table in which each bucket is one cache line."""
+    words = np.zeros((buckets + 1) * BUCKET_WORDS, np.int64)
+    start = -words.ctypes.data % _BUCKET_BYTES // words.itemsize
+    return words[start : start + buckets * BUCKET_WORDS]
+
+
+def _upright(row: int, stride: int) -> int:
+    return sum((row >> place & 1) << place * stride for place in range(stride))
+
+
+def _signed(word: int) -> int:
+    return word - (word >> 63 << 64)

@@ -1,0 +1,112 @@
+"""The pruned search in plain Python, for Node Kayles on a graph of any size.
+
+The method is that of `_kernels/boards/search.py`. A set of values is an integer, as is a subgraph.
+"""
+
+from collections.abc import Generator, Sequence
+from typing import TypeAlias
+
+from nimber._solvers.boards.chains import cycle_value, path_value
+from nimber._solvers.boards.shapes import TreeNames, components, members
+from nimber._solvers.recursion import Memo, Spend, Steps
+
+# A connected subgraph, and the values that are wanted of it. The answer is the set of values that
+# it may have, narrowed until that has one member or none that is wanted.
+_Question: TypeAlias = tuple[int, int]
+# The XOR of the solved parts of a position, and its other parts, the smallest first.
+_Sum: TypeAlias = tuple[int, list[int]]
+_ANY_VALUE = -1
+
+
+class InterpretedSearch:
+    """Answers questions about the subgraphs of one graph."""
+
+    def __init__(self, reach: Sequence[int], spend: Spend) -> None:
+        self._reach = reach
+        self._spend = spend
+        self._possible: dict[int, int] = {}
+        self._stand_ins: dict[int, int] = {}
+        self._trees: dict[tuple[int, ...], int] = {}
+        self._names = TreeNames()
+        self._answer = Memo(self._narrow, spend)
+
+    def has_value(self, vertices: int, value: int) -> bool:
+        """Whether the subgraph on these vertices has this value."""
+        steps = self._has_value(self._split(vertices), value)
+        try:
+            question = next(steps)
+            while True:
+                question = steps.send(self._answer(question))
+        except StopIteration as finished:
+            return bool(finished.value)
+
+    def _has_value(self, position: _Sum, value: int) -> Generator[_Question, int, bool]:
+        known, (*smaller, largest) = position[0], position[1] or [0]
+        for part in smaller:
+            known ^= (yield part, _ANY_VALUE).bit_length() - 1
+        wanted, possible = 1 << (value ^ known), self._possible[largest] if largest else 1
+        if not _is_settled(possible, wanted):
+            possible = yield largest, wanted
+        return possible == wanted
+
+    def _narrow(self, question: _Question) -> Steps[_Question, int]:
+        part, wanted = question
+        possible, options = self._possible[part], []
+        for vertex in members(part):
+            if _is_settled(possible, wanted):
+                break
+            known, unsolved = self._split(part & ~self._reach[vertex])
+            if unsolved:
+                options.append((known, unsolved))
+            else:
+                possible &= ~(1 << known)
+        options.sort(key=lambda option: option[1][-1].bit_count())
+        while not _is_settled(possible, wanted):
+            value = _next_test(possible, wanted)
+            for option in options:
+                if (yield from self._has_value(option, value)):
+                    possible &= ~(1 << value)
+                    break
+            else:
+                possible &= (2 << value) - 1
+        self._possible[part] = possible
+        return possible
+
+    def _split(self, vertices: int) -> _Sum:
+        self._spend(0, vertices.bit_count())
+        known, unsolved = 0, set[int]()
+        for found in components(vertices, self._reach):
+            part = self._stand_ins.get(found) or self._meet(found)
+            possible = self._possible[part]
+            if possible & (possible - 1):
+                unsolved ^= {part}  # equal parts cancel
+            else:
+                known ^= possible.bit_length() - 1
+        return known, sorted(unsolved, key=int.bit_count)
+
+    def _meet(self, part: int) -> int:
+        """Record a new part, and return the one that stands for all of its shape."""
+        degrees = [(self._reach[vertex] & part).bit_count() - 1 for vertex in members(part)]
+        size, stand_in = len(degrees), part
+        is_tree = sum(degrees) < 2 * size
+        self._spend(1, 4 * size)
+        if max(degrees) <= 2:
+            self._possible[part] = 1 << (path_value(size) if is_tree else cycle_value(size))
+        else:
+            if is_tree:
+                stand_in = self._trees.setdefault(self._names.of(part, self._reach), part)
+            # A value is at most the length of the longest game.
+            self._possible.setdefault(stand_in, (1 << size) - 1)
+        self._stand_ins[part] = stand_in
+        return stand_in
+
+
+def _is_settled(possible: int, wanted: int) -> bool:
+    return not (possible & (possible - 1) and possible & wanted)
+
+
+def _next_test(possible: int, wanted: int) -> int:
+    """The wanted value, until nothing above it is possible. Then the others, from the lowest."""
+    if wanted != _ANY_VALUE and possible >= 2 * wanted:
+        return wanted.bit_length() - 1
+    return (possible & -possible).bit_length() - 1

@@ -1,0 +1,127 @@
+"""Node Kayles: take a vertex of a graph, with its neighbours."""
+
+from collections.abc import Hashable, Iterator
+from functools import partial
+from typing import Any
+
+from nimber._model.decorators import built_in
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.graph import Graph, as_graph
+from nimber._model.states import Option
+from nimber._model.text import brief
+from nimber._model.traits import Traits
+from nimber._render import networks
+from nimber._solvers.boards.node_kayles import NodeKaylesValues, Vertices, induced, without
+from nimber.games._entry import Entry
+
+# How the graph with no vertex left is written, since giving no vertices means all of them.
+_NOTHING = "()"
+
+
+def node_kayles(edges: Any) -> Game:
+    """The game in which a move takes a vertex with its neighbours. Edges have no direction.
+
+    `edges` is a list of pairs, a dict from each vertex to its neighbours, or a NetworkX graph.
+    Call the game with no arguments for the whole graph, or with the vertices that are left.
+
+    >>> from nimber import grundy, solve
+    >>> path = node_kayles([("a", "b"), ("b", "c")])
+    >>> print(solve(path()).best_move)
+    take 'b' and its neighbours
+    >>> grundy(path("a", "c"))
+    0
+    """
+    graph = as_graph(edges)
+    board = _Board(graph)
+
+    def rule(*vertices: Hashable) -> Iterator[Vertices]:
+        for vertex in vertices:
+            yield without(vertices, vertex, board.neighbours)
+
+    traits = Traits(
+        values=partial(NodeKaylesValues, neighbours=board.neighbours),
+        read=board.read,
+        check=board.check,
+        noun="graph",
+        show=board.show,
+        describe=board.describe,
+        draw=board.draw,
+    )
+    return built_in(graph.label("node-kayles"), traits)(rule)
+
+
+class _Board:
+    """A graph, with the wording of its states. A state lists its vertices in the graph's order."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._name = graph.source or "the graph"
+        self._order = {vertex: place for place, vertex in enumerate(graph.successors)}
+        # Dicts stand in for sets, to keep the order of moves the same from run to run.
+        self.neighbours: dict[Hashable, dict[Hashable, None]] = {v: {} for v in self._order}
+        for tail, head in graph.edges():
+            if tail != head:
+                self.neighbours[tail][head] = self.neighbours[head][tail] = None
+
+    def read(self, arguments: tuple[Any, ...]) -> list[Vertices]:
+        if not arguments:
+            return [tuple(self._order)]
+        if all(map(self._is_state, arguments)):
+            return [self._ordered(() if state == _NOTHING else state) for state in arguments]
+        return [self._ordered(arguments)]
+
+    def _is_vertex(self, value: Any) -> bool:
+        try:
+            return value in self._order
+        except TypeError:
+            return False
+
+    def _is_state(self, value: Any) -> bool:
+        is_collection = isinstance(value, tuple | frozenset) or value == _NOTHING
+        return is_collection and not self._is_vertex(value)
+
+    def _ordered(self, vertices: Vertices) -> Vertices:
+        self.check(vertices)
+        return tuple(sorted(vertices, key=self._order.__getitem__))
+
+    def check(self, vertices: Vertices) -> None:
+        seen = set()
+        for vertex in vertices:
+            if not self._is_vertex(vertex):
+                raise InputError(f"{self._name} has no vertex {brief(vertex)}")
+            if vertex in seen:
+                raise InputError(f"the vertex {brief(vertex)} is given twice")
+            seen.add(vertex)
+
+    def show(self, vertices: Vertices) -> str:
+        if len(vertices) == len(self._order):
+            return ""
+        return ",".join(map(repr, vertices)) or _NOTHING
+
+    def describe(self, vertices: Vertices, option: Option, which: str) -> str:
+        left = set(vertices)
+        taken = left.difference(option[0])
+        chosen = next(
+            vertex
+            for vertex in vertices
+            if vertex in taken and taken == {vertex} | (self.neighbours[vertex].keys() & left)
+        )
+        others = ("", " and its neighbour", " and its neighbours")[min(len(taken) - 1, 2)]
+        return f"take {chosen!r}{others}{'' if which == 'the graph' else f' from {which}'}"
+
+    def draw(self, vertices: Vertices) -> networks.Network | None:
+        if len(vertices) > networks.MOST_VERTICES:
+            return None
+        return networks.Network(induced(vertices, self.neighbours))
+
+
+ENTRIES = [
+    Entry(
+        name="node-kayles",
+        build=node_kayles,
+        takes="graph",
+        rule="Take a vertex of a graph, with all its neighbours.",
+        example="node-kayles:edges.csv",
+        reach="components of about 60 vertices, larger trees, and paths and cycles of any length",
+    )
+]
