@@ -31,8 +31,8 @@ class Guesser:
         self._guess_seconds = self._verify_seconds = 0.0  # for each heap, lately
 
     def close(self) -> None:
-        """Stop the threads."""
-        self._pool.shutdown()
+        """Let the threads end. The garbage collector may call this from one of them."""
+        self._pool.shutdown(wait=False)
 
     def until_rare(self) -> Steps:
         """Go on until a heap turns out to be rare, or guessing does not suit the game."""

@@ -49,7 +49,7 @@ class HeapRun:
     def advance(self, to: int) -> None:
         """Work for a moment towards heap `to`. An interruption loses nothing that is final."""
         deadline = time.monotonic() + _SECONDS
-        self._task.stop = to + 1
+        self._task.stop, self._task.to = to + 1, max(to, self._task.to)
         # Until the step is over, the method is not one that a later call may resume.
         steps, self._steps = self._steps or self._method(self._task), None
         while self.known <= to and time.monotonic() < deadline:
