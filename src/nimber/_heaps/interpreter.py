@@ -45,13 +45,15 @@ def _by_totals(digits: Digits) -> Iterator[tuple[int, int]]:
 
     for heap in count():
         bits, unequal = digits.at(heap)
-        for kind, totals in allowed.items():
-            allowed[kind] = totals << 1 | (kind[0] == unequal and bits >> kind[1] & 1)
-        value = _mex([(sums[kind][k], totals) for (kind, k), totals in allowed.items()])
+        for (must_differ, k), totals in allowed.items():
+            allowed[must_differ, k] = totals << 1 | (must_differ == unequal and bits >> k & 1)
+        value = _mex(
+            [(sums[must_differ][k], totals) for (must_differ, k), totals in allowed.items()]
+        )
         steps = 10 + value
         if heap:
-            for kind, levels in sums.items():
-                steps += _admit(levels, heap, value, unequal=kind)
+            for must_differ, levels in sums.items():
+                steps += _admit(levels, heap, value, unequal=must_differ)
         yield value, steps + steps * heap * digits.most_heaps // _BITS_A_MOVE
 
 

@@ -14,7 +14,7 @@ from nimber._heaps.interpreter import Totals
 from nimber._heaps.periodic import PeriodicValues
 from nimber._heaps.theorems import Proof
 
-# Wider blocks make more moves count. In trials on random codes, no proof needed more doublings.
+# Wider blocks make both conditions easier to meet, and dearer to check.
 _MOST_DOUBLINGS = 4
 _BITS_A_MOVE = 1500
 
@@ -63,7 +63,7 @@ class SaltusTest:
         return heaps * self._values.value(self._stop) // 4
 
     def never_reaches_itself(self) -> bool:
-        """Whether no large heap has an option of its own value. It is the same for every block."""
+        """Whether no large heap has an option of its own value."""
         values, most = self._values, self._digits.most_heaps
         excesses = values.excesses()
         # After a longer take, the values that are left add up to too little.

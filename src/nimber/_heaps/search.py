@@ -27,7 +27,6 @@ class PeriodSearch:
         self._next_look = _HEAPS_BETWEEN_LOOKS
         # The apparent period with a saltus that was last tested, and how many tests it has failed.
         self._tested: tuple[Period | None, int] = (None, 0)
-        self._disproved: Period | None = None
 
     def steps(self, to: int) -> Iterator[None]:
         """Go on to heap `to` or a proof, and pause after each moment of work."""
@@ -68,7 +67,7 @@ class PeriodSearch:
         """A proof, or one to try again when its heaps are known, or None if there will be none."""
         if period.saltus == 0:
             return plain_proof(self.sequence.digits, period)
-        if period.saltus < 0 or period == self._disproved:
+        if period.saltus < 0:
             return None
         failed = self._tested[1] if self._tested[0] == period else 0
         for index, test in enumerate(saltus_tests(PeriodicValues(self.sequence, period))):
@@ -77,12 +76,12 @@ class PeriodSearch:
             if test.proof.last > last:
                 return test.proof
             if test.memory > self.sequence.job.limits.memory:
-                listener().detail(f"the memory limit is too low to test {period}")
+                listener().notice(
+                    f"the values seem to have period {period.period:,} and saltus "
+                    f"{period.saltus:,}, but a proof needs a higher limit on memory"
+                )
                 break
-            if not test.never_reaches_itself():
-                break
-            if test.reaches_all_below():
+            if test.never_reaches_itself() and test.reaches_all_below():
                 return test.proof
             self._tested = period, index + 1
-        self._disproved = period
         return None

@@ -1,0 +1,65 @@
+"""`nimber survey`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from nimber._cli import options
+from nimber._cli.output import say, say_json
+from nimber._cli.period import terminating_like_ctrl_c
+from nimber._model.errors import InputError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._parse.codes import read_games, read_games_file
+from nimber._render.period import as_line
+from nimber._verbs.survey import survey
+
+
+@click.command("survey", cls=options.Command)
+@click.argument("words", metavar="[CODE|FILE]...", nargs=-1)
+@click.option("--file", "path", metavar="FILE", help="Read codes from a file, or - for input.")
+@click.option(
+    "--to", type=options.NUMBER, default=2**16, help="The last heap to compute.  [default: 2^16]"
+)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add each result to this JSON Lines file, and skip the games that it has.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Use a Dask cluster, not local processes.")
+@options.json_option
+@options.job_options
+def command(
+    words: tuple[str, ...],
+    path: str | None,
+    to: int,
+    out: Path | None,
+    scheduler: str | None,
+    as_json: bool,
+    job: Job,
+) -> None:
+    """Search for the periods of many codes at once. `?` stands for any octal digit.
+
+    \b
+      nimber survey '0.??' --to 2^12
+      nimber survey '0.???' --to 2^20 --out results.jsonl
+      nimber survey codes.txt --out results.jsonl --scheduler tcp://HOST:8786
+    """
+    if not words and path is None:
+        raise InputError("a survey needs games: give codes such as '0.??', or a file of them")
+    games = [game for word in words for game in _games_of(word)]
+    if path is not None:
+        games += read_games_file(path)
+    show = say_json if as_json else lambda result: say(as_line(result))
+    with terminating_like_ctrl_c():
+        survey(games, to, job, show, out=out, scheduler=scheduler)
+
+
+def _games_of(word: str) -> list[Game]:
+    try:
+        return read_games([word])
+    except InputError:
+        if word == "-" or os.path.lexists(word) or word.lower().endswith((".txt", ".csv")):
+            return read_games_file(word)
+        raise

@@ -1,0 +1,92 @@
+"""A survey's workers on a Dask cluster, which runs a task again if its worker is lost."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from nimber._model.errors import InputError
+from nimber._model.progress import listener
+from nimber._model.text import brief
+from nimber._verbs.survey_task import Done, Task, perform
+
+_SECONDS_TO_CONNECT = 5
+_MOST_SUBMITTED = 10_000
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator["ClusterWorkers"]:
+    """The workers of the scheduler at this address."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'nimber[cluster]'") from None
+    if not address.strip():
+        raise InputError("the scheduler's address is empty. Write it like tcp://HOST:8786.")
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {brief(address)}: {error}") from None
+    with client:
+        yield ClusterWorkers(client)
+
+
+class ClusterWorkers:
+    """Every thread of every worker takes one task at a time."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def size(self) -> int:
+        threads: int = sum(self._client.nthreads().values())
+        if not threads:
+            listener().notice("the scheduler has no workers yet. Start some with `dask worker`.")
+        return threads
+
+    def run(self, tasks: list[Task], finished: Callable[[Done], None]) -> None:
+        from distributed import as_completed
+
+        waiting = iter(tasks)
+        running: dict[Any, Task] = {}
+        ends = as_completed(loop=self._client.loop)
+
+        def submit(count: int) -> None:
+            for task in islice(waiting, count):
+                future = self._client.submit(_Performance(task, self._client.id), pure=False)
+                running[future] = task
+                ends.add(future)
+
+        submit(_MOST_SUBMITTED)
+        for future in ends:
+            finished(self._end_of(future, running.pop(future)))
+            submit(1)
+
+    def _end_of(self, future: Any, task: Task) -> Done:
+        try:
+            done: Done = future.result()
+        except CancelledError:
+            raise InputError("the scheduler is lost. The same command does the rest.") from None
+        except Exception as error:  # noqa: BLE001 (such as a game that kills each worker it meets)
+            return Done(task, error=f"{type(error).__name__}: {error}")
+        return done
+
+
+class _Performance:
+    """A task as a callable, so that Dask does not search its tuples for tasks of its own."""
+
+    def __init__(self, task: Task, client_id: str) -> None:
+        self._task, self._client_id = task, client_id
+
+    def __call__(self) -> Done:
+        return perform(self._task, self._is_wanted)
+
+    def _is_wanted(self) -> bool:
+        # Dask cannot stop a running task, so one whose survey has gone stops itself.
+        from distributed import get_client
+
+        return bool(get_client().run_on_scheduler(_has_client, self._client_id))
+
+
+def _has_client(client_id: str, dask_scheduler: Any) -> bool:
+    return client_id in dask_scheduler.clients
