@@ -15,6 +15,7 @@ from nimber._model.values import Extent, Values, table_shape, table_states
 from nimber._model.verdict import Verdict
 from nimber._solvers.loopy_graphs import NOTHING, GameGraph, SplitError, SumGraph
 from nimber._solvers.loopy_sums import LoopySum
+from nimber._solvers.normal_only import require_misere_rule
 from nimber._solvers.retrograde import outcome_of, preference
 from nimber._solvers.solver import Solver
 from nimber._solvers.whole import refuse_large_heaps
@@ -81,6 +82,8 @@ class LoopySolver(Solver):
     def _valued(self, position: Position) -> LoopySum | None:
         """The position with a value for each part, unless values don't decide it."""
         if self._misere:
+            for part in position.parts:
+                require_misere_rule(part.game)
             return None
         states: dict[Game, list[State]] = {}
         for game, state in position.parts:

@@ -7,6 +7,7 @@ from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Move, Part, Position
+from nimber._model.progress import listener
 from nimber._model.rule import Player
 from nimber._model.states import State
 from nimber._model.traits import Traits
@@ -17,8 +18,9 @@ from nimber._solvers.scoring_search import Leads, Moves, NotLoneError, lone_move
 from nimber._solvers.solver import Solver
 from nimber._solvers.whole import Whole, Wholes
 
-# What a move costs in a line of play, apart from the numbers of its state.
-_BYTES_A_MOVE = 400
+# Each move of a line holds a whole state, so a line has room for only so many items of states.
+_ITEMS_IN_A_LINE = 1_000_000
+_ITEMS_A_MOVE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,12 +57,16 @@ class ScoringSolver(Solver):
         return (move for move, lead, _ in self._rated(position) if lead == score)
 
     def line(self, position: Position) -> list[Move]:
-        """Best play by both sides, to the end of the game."""
-        line, size = [], 0
+        """Best play by both sides, to the end of the game unless a notice says otherwise."""
+        line: list[Move] = []
+        items = 0
         for move in self.play(position):
+            if items > _ITEMS_IN_A_LINE:
+                listener().notice(f"The line of best play is cut short after {len(line):,} moves.")
+                break
             line.append(move)
-            size += _BYTES_A_MOVE + sum(8 * len(left) for left in move.to if type(left) is tuple)
-            self.job.reserve(size, "the line of best play")
+            items += _ITEMS_A_MOVE + len(position.parts)
+            items += sum(len(left) for left in move.to if isinstance(left, tuple | str))
         return line
 
     def play(self, position: Position) -> Iterator[Move]:

@@ -87,5 +87,6 @@ def refuse_large_heaps(parts: Iterable[Part], job: Job) -> None:
             for take, digit in islice(code.digits(heap), _DIGITS_TRIED):
                 reached = heap // max(take, 2) if digit.bits > 1 else 0
                 moves = reached * reached // 4 if digit.bits > 3 else reached
-                if reached > job.limits.states or moves > job.limits.moves:
-                    job.spend(reached, moves)
+                job.require(reached)
+                if moves > job.limits.moves:
+                    job.spend(moves=moves)

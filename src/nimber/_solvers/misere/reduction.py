@@ -12,6 +12,7 @@ from nimber._model.position import Part
 from nimber._model.states import State
 from nimber._model.values import Values
 from nimber._solvers.misere.tame import is_subtraction
+from nimber._solvers.normal_only import require_misere_rule
 from nimber._solvers.recursion import Memo, Steps, all_moves
 from nimber._solvers.whole import refuse_large_heaps
 
@@ -65,6 +66,7 @@ class Reduction(ABC, Generic[G]):
         if is_subtraction(game):
             return self.heap(self._values_of(game).value(state))
         if game not in self._states:
+            require_misere_rule(game)
             self._states[game] = Memo(partial(self._state_steps, game), self.job.spend)
         refuse_large_heaps([part], self.job)
         canonical = game.traits.canonical

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from nimber._model.errors import CycleError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Move, Part, Position
@@ -12,8 +13,10 @@ from nimber._model.rule import Player
 from nimber._model.states import Option, State, distinct
 from nimber._model.values import Extent, Values, table_shape, table_states
 from nimber._model.verdict import Verdict, basis_of_sum
+from nimber._solvers.loopy import LoopySolver
 from nimber._solvers.misere.sums import Sums
 from nimber._solvers.misere.tame import Tame, TameStates, is_subtraction, tame_sum
+from nimber._solvers.normal_only import require_misere_rule
 from nimber._solvers.outcomes import LoneOutcomes, SplitsError
 from nimber._solvers.solver import Solver
 from nimber._solvers.whole import refuse_large_heaps
@@ -32,6 +35,8 @@ class MisereSolver(Solver):
         # None for a subtraction game, whose heaps are tame by a theorem.
         self._tame: dict[Game, TameStates | None] = {}
         self._sums = Sums(job, values_of)
+        self._loopy = LoopySolver(job, values_of, misere=True)
+        self._with_cycles: set[Game] = set()
 
     def verdict(self, position: Position, player: Player | None = None) -> Verdict:
         wins = self._wins(position)
@@ -45,6 +50,9 @@ class MisereSolver(Solver):
     def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
         if not self._wins(position):
             return
+        if self._hides_cycle(position):
+            yield from self._loopy.winning_moves(position)
+            return
         if self._lone_wins(position) is not None:
             yield from (move for move in position.moves() if not self._wins(move.position))
             return
@@ -56,6 +64,11 @@ class MisereSolver(Solver):
                 for option in winning_options(index):
                     barren.discard(part)
                     yield Move(position, index, option)
+
+    def best_move(self, position: Position, player: Player | None = None) -> Move | None:
+        if self._hides_cycle(position):
+            return self._loopy.best_move(position)
+        return super().best_move(position)
 
     def table(self, game: Game, to: Extent) -> NDArray[np.bool_]:
         """Whether the player to move wins each state from 0 to `to`."""
@@ -81,6 +94,7 @@ class MisereSolver(Solver):
 
     def _outcomes(self, game: Game) -> LoneOutcomes | None:
         if game not in self._lone:
+            require_misere_rule(game)
             code = game.traits.code
             digits = [*(digit for _, digit in code.head), *code.cycle] if code else []
             suits = not is_subtraction(game) and all(digit.bits < 4 for digit in digits)
@@ -99,8 +113,22 @@ class MisereSolver(Solver):
                     self._lone[game] = None
         return None
 
+    def _hides_cycle(self, position: Position) -> bool:
+        """A lone outcome skips moves, and so may miss a cycle. The choice of a move must not."""
+        if self._lone_wins(position) is None:
+            return False
+        game, state = position.parts[0]
+        traits = game.traits
+        if game not in self._with_cycles and not (traits.code or traits.values or traits.strategy):
+            try:
+                self.values_of(game).value(state)
+            except CycleError:
+                self._with_cycles.add(game)
+        return game in self._with_cycles
+
     def _tame_states(self, game: Game) -> TameStates | None:
         if game not in self._tame:
+            require_misere_rule(game)
             self._tame[game] = None if is_subtraction(game) else TameStates(game, self.job)
         return self._tame[game]
 
