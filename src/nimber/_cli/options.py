@@ -26,7 +26,7 @@ class Command(click.Command):
     """A command that takes negative numbers as arguments, and writes through `output`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # Click takes -3 for a flag. The mark hides the sign from it, and `Words` removes it.
+        # Click takes -3 for a flag. The mark hides the sign from it, and `_Word` removes it.
         takes_words = any(
             isinstance(param.type, _Word) and param.nargs < 0 for param in self.params
         )
@@ -47,7 +47,7 @@ class Command(click.Command):
             return super().invoke(ctx)
 
 
-class _Word(click.ParamType):
+class _Word(click.ParamType):  # type: ignore[type-arg]  # not generic in older versions of Click
     """GAME, or a word of a position."""
 
     name = "word"
@@ -62,7 +62,7 @@ class _Word(click.ParamType):
         return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
 
 
-class Parsed(click.ParamType):
+class Parsed(click.ParamType):  # type: ignore[type-arg]
     """An option's value, read by one of our own parsers."""
 
     def __init__(self, name: str, read: Callable[[str], Any]) -> None:

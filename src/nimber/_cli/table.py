@@ -8,6 +8,7 @@ import click
 from nimber._cli import options
 from nimber._cli.output import replacing, write
 from nimber._model.errors import InputError
+from nimber._model.extras import require_extra
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.text import listed
@@ -63,19 +64,22 @@ def command(
     _check_suffix(out, (".npy", ".csv"))
     _check_suffix(plot, (".png", ".svg"))
     if plot:
-        from nimber._verbs.plot import plot_table
+        require_extra("plot", "matplotlib")
 
     # The files are opened first, so that a bad path is found before the work and not after it.
     with ExitStack() as files:
         out_file = out and files.enter_context(replacing(out))
         plot_file = plot and files.enter_context(replacing(plot))
-        table = Session(job, misere).table(game, end, target)
+        session = Session(job, misere)
+        table = session.table(game, end, target)
         if out and out_file and out.suffix.lower() == ".npy":
             np.save(out_file, table, allow_pickle=False)
         elif out_file:
             out_file.writelines(piece.encode() for piece in render.as_csv(table, names))
         if plot and plot_file:
-            plot_table(game, table, names, misere, plot_file, plot.suffix.lower()[1:])
+            from nimber._verbs.plot import plot_table
+
+            plot_table(session, game, table, names, plot_file, plot.suffix.lower()[1:])
 
     if as_json:
         write(render.as_json(table, str(game)))

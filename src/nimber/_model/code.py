@@ -47,8 +47,7 @@ class Code:
             for take in count(self.cycle_start):
                 if take > heap:
                     return
-                digit = self.cycle[(take - self.cycle_start) % len(self.cycle)]
-                if digit.bits:
+                if (digit := self._digit(take)).bits:
                     yield take, digit
 
     def options(self, heap: int) -> Iterator[Option]:
@@ -61,6 +60,21 @@ class Code:
             for heaps in digit.heap_counts:
                 for option in partitions(heap - take, heaps, unequal=digit.unequal):
                     yield option or (0,)
+
+    def allows(self, heap: int, option: Option) -> bool:
+        """Whether a move from the heap can leave these heaps, found without listing its moves."""
+        heaps = [size for size in option if size]
+        digit = self._digit(heap - sum(heaps))
+        repeats = digit.unequal and len(set(heaps)) < len(heaps)
+        return min(option) >= 0 and len(heaps) in digit.heap_counts and not repeats
+
+    def _digit(self, take: int) -> Digit:
+        if self.cycle and take >= self.cycle_start:
+            return self.cycle[(take - self.cycle_start) % len(self.cycle)]
+        return dict(self.head).get(take, Digit(0))
+
+
+NIM = Code((), cycle=(Digit(3),), cycle_start=1)
 
 
 def partitions(total: int, heaps: int, least: int = 1, *, unequal: bool) -> Iterator[Option]:

@@ -64,7 +64,8 @@ class Position:
     def name_of(self, index: int) -> str:
         """What a sentence calls a part, such as "the first heap"."""
         noun = self.parts[index].game.traits.noun
-        return f"the {ordinal(index)} {noun}" if len(self.parts) > 1 else f"the {noun}"
+        alike = [part.game.traits.noun == noun for part in self.parts]
+        return f"the {ordinal(sum(alike[:index]))} {noun}" if sum(alike) > 1 else f"the {noun}"
 
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):

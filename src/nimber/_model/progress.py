@@ -18,12 +18,12 @@ class Listener:
         """Something that only `--verbose` shows."""
 
 
-_current: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_current: ContextVar[Listener] = ContextVar("listener")
 
 
 def listener() -> Listener:
     """The listener of the running call. A worker thread has none, so report from the caller's."""
-    return _current.get() or Listener()
+    return _current.get(Listener())
 
 
 @contextmanager

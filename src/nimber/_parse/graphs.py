@@ -61,8 +61,8 @@ def _from_edge_list(text: str, path: str) -> Graph:
     sample = list(islice(lines, _LINES_SAMPLED))
     separator = _separator_of_most([line for _, line in sample])
     skipped, columns = _preamble(sample, separator)
-    for number, line in sample[:skipped]:
-        listener().detail(f"{name_of(path)}, line {number}: {brief(line)} is a title or header")
+    for number, line in sample[: 0 if columns else skipped]:
+        listener().notice(f"{name_of(path)}, line {number}: skipped the heading {brief(line)}")
     vertices = _Vertices()
 
     def edges() -> Iterator[tuple[Hashable, Hashable]]:
@@ -83,7 +83,7 @@ def _from_edge_list(text: str, path: str) -> Graph:
     successors = dict(Graph.of(edges()).successors)
     graph = Graph({found: successors.get(found, ()) for found in vertices.values()}, path)
     if sample[skipped:]:
-        _warn_of_counts(graph, _names(sample[skipped][1], separator))
+        _warn_of_doubts(graph, _names(sample[skipped][1], separator))
     return graph
 
 
@@ -147,8 +147,12 @@ def _preamble(sample: list[Line], separator: str | None) -> tuple[int, tuple[int
     return 0, None
 
 
-def _warn_of_counts(graph: Graph, first: list[str]) -> None:
-    """Contest input starts with the numbers of vertices and edges, which look like an edge."""
+def _warn_of_doubts(graph: Graph, first: list[str]) -> None:
+    """A one-word title looks like a vertex, and a contest's two counts look like an edge."""
+    if len(first) == 1:
+        listener().notice(
+            f"The first line, {brief(first[0])}, is read as a vertex. If it is a title, remove it."
+        )
     if len(first) == 2 and all(map(_INTEGER.fullmatch, first)):
         edges = sum(map(len, graph.successors.values())) - 1
         if int(first[1]) == edges and len(graph.successors) <= int(first[0]) + 1:

@@ -94,7 +94,9 @@ def _terms(words: Sequence[str]) -> list[list[str]]:
 def _position(named: Named, words: Sequence[str], *, whole_words: bool) -> Position:
     game = named.game
     if named.on_graph:
-        return game(*chain(*(_vertices(game, word) for word in words)))
+        # A state in brackets, such as a graph with some edges cut, may run over several words.
+        joined = [" ".join(words)] if words and words[0].startswith(("(", "[")) else words
+        return game(*chain(*(_vertices(game, text) for text in joined)))
     pieces = fields(" ".join(words))
     if not whole_words:
         # A spreadsheet may put quotes round any cell, a number or a list of them included.
@@ -144,10 +146,9 @@ def _vertices(game: Game, text: str) -> list[Any]:
     """The vertices that the text names. A name may itself hold spaces or commas."""
     if _is_position(game, vertex(text)):
         return [vertex(text)]
-    names = [
-        read_literal(piece) if piece[0] in "\"'" else piece for piece in fields(text.strip("[]"))
-    ]
-    return [vertex(str(name)) for name in names]
+    inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text
+    names = [read_literal(piece) if piece[0] in "\"'(" else piece for piece in fields(inner)]
+    return [vertex(name) if isinstance(name, str) else name for name in names]
 
 
 def _is_position(game: Game, *values: Any) -> bool:

@@ -94,9 +94,10 @@ def board(*rows: str) -> Board | None:
     return Board(rows) if max([len(rows), *map(len, rows)]) <= _LONGEST_SIDE else None
 
 
-def piece_on_board(piece: str, row: int, column: int, size: int) -> Board | None:
+def piece_on_board(piece: str, square: tuple[int, int], size: int) -> Board | None:
     """A picture of one piece on a square board, unless it is too large to draw."""
     if size > _LONGEST_SIDE:
         return None
+    row, column = square
     marked = "." * column + piece + "." * (size - column - 1)
     return Board(tuple(marked if number == row else "." * size for number in range(size)))

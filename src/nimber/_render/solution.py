@@ -40,7 +40,7 @@ def as_json(report: Report) -> dict[str, Any]:
     verdict, parts = report.verdict, report.position.parts
     names = {game: str(game) for game in {part.game for part in parts}}
     values = verdict.part_values or (None,) * len(parts)
-    answer = {
+    answer: dict[str, Any] = {
         "outcome": verdict.outcome,
         "grundy": verdict.grundy,
         "score": verdict.score,

@@ -57,10 +57,11 @@ class Finding:
             winning_moves=tuple(moves),
             more_moves=more,
             line=tuple(self.solver.line(self.position)),
-            caveats=tuple(self._caveats()),
+            caveats=tuple(self.caveats()),
         )
 
-    def _caveats(self) -> list[str]:
+    def caveats(self) -> list[str]:
+        """What a conjectured verdict rests on."""
         if self.verdict.basis != "conjectured":
             return []
         return list(dict.fromkeys(self.solver.conjectures(self.position)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nimber._heaps.notation import read_code
+from nimber._model.code import NIM
 from nimber._model.decorators import built_in
 from nimber._model.states import Option
 from nimber._model.traits import Formula
@@ -16,9 +17,9 @@ _BOUTON = Formula(
 )
 
 
-@built_in("nim", heap_traits(read_code("0.[3]"), _BOUTON))
+@built_in("nim", heap_traits(NIM, _BOUTON))
 def nim(n: int) -> range:
-    return range(n)
+    return range(n - 1, -1, -1)
 
 
 # Lasker's values are the sizes, with 4k + 3 and 4k + 4 exchanged.

@@ -27,8 +27,10 @@ def _describe_cross(cells: int, option: Option, which: str) -> str:
     # A cross spoils the two cells on each side of it, where the strip has them.
     if len(option) == 2:
         cell = option[0] + 2
+    elif option[0]:
+        cell = cells - option[0] - 3
     else:
-        cell = cells - option[0] - 3 if option[0] else cells // 2
+        cell = cells // 2
     return f"put a cross on cell {cell} of {which} ({cells} free cells, counted from 0)"
 
 

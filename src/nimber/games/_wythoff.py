@@ -18,7 +18,7 @@ _LARGEST_QUICK_HEAP = 500
 
 
 def _lower(gap: int) -> int:
-    """The smaller heap of the losing pair with this gap: the gap times the golden ratio, floored."""
+    """The smaller heap of the losing pair with this gap: floor(gap * the golden ratio)."""
     return (gap + isqrt(5 * gap * gap)) // 2
 
 
@@ -106,7 +106,7 @@ _TRAITS = Traits(
     check=check_piles,
     noun="pair",
     describe=_describe,
-    draw=lambda state: piece_on_board("Q", *state, size=max(state) + 1),
+    draw=lambda state: piece_on_board("Q", state, max(state) + 1),
 )
 
 

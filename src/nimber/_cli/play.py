@@ -1,0 +1,136 @@
+"""`nimber play`."""
+
+import sys
+from itertools import islice
+
+import click
+
+from nimber._cli import options
+from nimber._cli.output import say, write
+from nimber._model.errors import InputError
+from nimber._model.limits import Job
+from nimber._model.position import Move
+from nimber._parse.moves import read_move
+from nimber._parse.positions import read_position
+from nimber._parse.settings import Settings
+from nimber._render.board_text import drawn, lettered, menu
+from nimber._verbs.arguments import as_player
+from nimber._verbs.explain import explain
+from nimber._verbs.match import Match
+from nimber._verbs.session import Session
+
+_MOVES_ALWAYS_LISTED = 12
+_MOST_MOVES_LISTED = 200
+_HELP = """\
+Type a move's letter, or what the move leaves. In a sum, start with the part's
+number: "2: 1" takes the second part to 1, and "2: 3 4" splits it into 3 and 4.
+On a board, type the squares: "0,1 1,1".
+Commands: moves, hint, why, undo, help, quit."""
+_RESULTS = {"win": "You win.", "loss": "I win.", "draw": "It is a draw."}
+_PROSPECTS = {
+    "win": "You can win",
+    "draw": "You can hold a draw",
+    "loss": "You lose against best play, but you could try this",
+}
+
+
+@click.command("play", cls=options.Command)
+@options.position_argument
+@click.option(
+    "--starts",
+    type=click.Choice(["you", "computer"]),
+    default="you",
+    show_default=True,
+    help="Who makes the first move.",
+)
+@options.set_option
+@options.misere_option
+@options.first_option
+@options.job_options
+def command(
+    words: tuple[str, ...],
+    starts: str,
+    settings: Settings,
+    misere: bool,
+    first: str | None,
+    job: Job,
+) -> None:
+    """Play against a perfect opponent.
+
+    \b
+      nimber play nim 3 4 5
+      nimber play chomp 4x6 --starts computer
+    """
+    position = read_position(words, settings.without_ranges())
+    session = Session(job, misere)
+    match = Match(session, position, person_starts=starts == "you", first=as_player(first))
+    has_points = match.finding().verdict.score is not None
+    aim = f"Whoever moves last {'loses' if misere else 'wins'}."
+    say(f"{position}. {'The larger total wins.' if has_points else aim}\n{_HELP}")
+
+    while (result := match.result()) is None:
+        turn = match.turn
+        say(f"\n{drawn(turn.position)}\n")
+        if has_points:
+            say(f"You have {turn.persons_points}, and I have {turn.computers_points}.")
+        if turn.is_persons:
+            if not _take_turn(match):
+                return
+        elif move := match.best_move():
+            say(f"My move: {move}.")
+            match.play(move)
+
+    end = match.turn
+    tally = f" You have {end.persons_points}, and I have {end.computers_points}." * has_points
+    say(f"\n{drawn(end.position)}\n\nNo move is left.{tally} {_RESULTS[result]}")
+
+
+def _take_turn(match: Match) -> bool:
+    """Talk until the person moves or takes a move back. False means that they have left."""
+    turn = match.turn
+    moves = lettered(list(islice(turn.position.moves(turn.player), _MOST_MOVES_LISTED)))
+    if len(moves) <= _MOVES_ALWAYS_LISTED:
+        say(menu(moves))
+    while True:
+        write([f"Your move{f' as {turn.player.title()}' if turn.player else ''}> "])
+        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
+        word = line.strip().lower()
+        if not line or word in ("quit", "exit"):
+            say("")
+            return False
+        if word == "undo" and match.undo():
+            return True
+        if (answer := _answer(match, word, moves)) is not None:
+            say(answer)
+            continue
+        try:
+            match.play(moves.get(word) or read_move(line.strip(), turn.position, turn.player))
+        except InputError as error:
+            say(f"That is not a move: {error}. Type `moves` for a list.")
+        else:
+            return True
+
+
+def _answer(match: Match, word: str, moves: dict[str, Move]) -> str | None:
+    """The answer to a command, or None if the word is not one."""
+    match word:
+        case "help" | "?" | "":
+            return _HELP
+        case "moves":
+            return menu(moves) + "\n      ... and perhaps more" * (len(moves) == _MOST_MOVES_LISTED)
+        case "undo":
+            return "You have not moved yet."
+        case "why":
+            return f"\n{explain(match.finding())}\n"
+        case "hint":
+            return _hint(match, moves)
+    return None
+
+
+def _hint(match: Match, moves: dict[str, Move]) -> str:
+    verdict, best, turn = match.finding().verdict, match.best_move(), match.turn
+    letter = next((f" ({key})" for key, move in moves.items() if move == best), "")
+    if verdict.score is None:
+        return f"{_PROSPECTS[verdict.outcome]}: {best}{letter}."
+    lead = turn.persons_points - turn.computers_points + verdict.score
+    return f"With best play your final lead is {lead}: {best}{letter}."

@@ -1,0 +1,41 @@
+"""Our own parsers, each as a function of bytes, for the fuzzers."""
+
+from contextlib import suppress
+
+from nimber import NimberError
+from nimber._heaps.notation import read_code
+from nimber._parse.files import decode
+from nimber._parse.games import look_up_built_in
+from nimber._parse.graphs import graph_from_text
+from nimber._parse.moves import read_move
+from nimber._parse.numbers import read_number, read_size
+from nimber._parse.positions import PositionReader
+from nimber._parse.settings import read_settings
+from nimber.games import kayles, wythoff
+
+
+def _reader():
+    return PositionReader({}, lambda name: look_up_built_in(name, read_files=False))
+
+
+PARSERS = {
+    "number": read_number,
+    "size": read_size,
+    "code": read_code,
+    "setting": lambda text: read_settings([f"k={text}"]),
+    "words": lambda text: _reader().from_words(text.split(" ")),
+    "heaps": lambda text: _reader().from_text("nim", text, "file"),
+    "pairs": lambda text: _reader().from_text("knight", text, "file"),
+    "piles": lambda text: _reader().from_text("staircase", text, "file"),
+    "board": lambda text: _reader().from_text("cram", text, "file"),
+    "graph": lambda text: graph_from_text(text, "file"),
+    "move": lambda text: read_move(text, kayles(5) + wythoff(2, 3), None),
+}
+
+
+def parse(name, data):
+    """Whether the parser took the data. Anything but a result or a NimberError escapes."""
+    with suppress(NimberError):
+        PARSERS[name](decode(data, "file"))
+        return True
+    return False
