@@ -1,1 +1,1 @@
-"""The page that `nimber serve` opens, and the routes behind it."""
+"""The page of `nimber serve`. The server reads requests, and worker processes answer them."""

@@ -1,0 +1,74 @@
+"""All that someone who is playing a position needs to see: its moves, and what each is worth."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from nimber._model.position import Move, Position
+from nimber._model.rule import Player
+from nimber._verbs.finding import Finding
+from nimber._verbs.session import Session
+
+MOST_MOVES = 4000
+MOST_MOVES_OF_A_PART = 600
+# How many are listed of moves that are too many to list.
+SAMPLE = 12
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal move. It is good if it wins or, in a scoring game, gets the best score."""
+
+    move: Move
+    good: bool
+    # The Grundy value of the position that the move leaves, where positions have one.
+    grundy: int | None
+
+
+@dataclass(frozen=True)
+class View:
+    """A solved position with its moves."""
+
+    finding: Finding
+    choices: tuple[Choice, ...]
+    # The parts that have more moves than are listed.
+    abridged: frozenset[int]
+
+
+def view(session: Session, position: Position, player: Player | None = None) -> View:
+    """Solve the position and each of its moves. An abridged list still has a winning move.
+
+    >>> from nimber._model.limits import Job
+    >>> from nimber.games import nim
+    >>> [(c.move.to, c.good, c.grundy) for c in view(Session(Job()), nim(1, 2)).choices]
+    [((0,), False, 2), ((0,), False, 1), ((1,), True, 0)]
+    """
+    finding = session.find(position, player)
+    most = min(MOST_MOVES_OF_A_PART, MOST_MOVES // max(len(position.parts), 1))
+    moves: list[Move] = []
+    abridged = set()
+    for index in range(len(position.parts)):
+        found = list(islice(_moves_in(position, index, finding.first), most + 1))
+        if len(found) > most:
+            abridged.add(index)
+            del found[SAMPLE:]
+        moves += found
+    if abridged:
+        winning = islice(finding.winning_moves(), SAMPLE)
+        moves += [move for move in winning if move.part in abridged and move not in moves]
+    choices = tuple(weigh(session, finding, move) for move in moves)
+    return View(finding, choices, frozenset(abridged))
+
+
+def weigh(session: Session, finding: Finding, move: Move) -> Choice:
+    """What a move from the solved position is worth."""
+    before = finding.verdict
+    after = session.find(move.position, finding.first and finding.first.opponent).verdict
+    if before.score is None:
+        return Choice(move, after.outcome == "loss", after.grundy)
+    return Choice(move, (move.gain or 0) - (after.score or 0) == before.score, None)
+
+
+def _moves_in(position: Position, index: int, player: Player | None) -> Iterator[Move]:
+    for move in Position((position.parts[index],)).moves(player):
+        yield Move(position, index, move.to, move.gain)

@@ -1,0 +1,101 @@
+// Heaps, a row each. Stones are taken from the end of a row, and pins from anywhere in it.
+
+import { valuesOf } from "../api.js";
+import { button, capitalised, fill, html, range } from "../dom.js";
+import { valueTag } from "../panels.js";
+import { controls, stepper } from "./controls.js";
+
+const MOST_TOKENS = 60;
+const NEW_HEAP = 3;
+const FOLLOW = "Now pick the last pin to knock down, or the same one again for that pin alone.";
+
+export const stones = { isShared: true, draw: (parts, view) => draw("stone", parts, view) };
+export const pins = { isShared: true, draw: (parts, view) => draw("pin", parts, view) };
+
+// In Fibonacci Nim the heap is the first of two numbers.
+const sizeOf = (state) => (Array.isArray(state) ? state[0] : state);
+
+function draw(kind, parts, { show, change }) {
+  const sizes = parts.map((part) => sizeOf(part.state));
+  const most = Math.max(...parts.map((part) => sizeOf((part.past[0] ?? part).state)));
+  const rows = parts.map((part) => row(kind, part));
+  const ways = rows.flatMap((each) => each.ways);
+  const line = ({ tray }, at) =>
+    html(
+      "div",
+      { class: "heap", role: "group", "aria-label": `${capitalised(parts[at].name)}: ${sizes[at]}` },
+      change ? sizeControl(sizes, at, change) : html("span", { class: "size" }, String(sizes[at])),
+      tray,
+      show.values && parts[at].grundy !== null && valueTag(parts[at].grundy),
+    );
+  if (show.values && kind === "stone" && !Array.isArray(parts[0].state) && parts[0].grundy !== null) {
+    valuesOf(parts[0].game, Math.max(most, 1)).then((values) => values && engrave(rows, values));
+  }
+  const add = change && button({ onclick: () => change([...sizes, NEW_HEAP]) }, "Add a heap");
+  const node = html(
+    "div",
+    { class: `heaps ${kind}s`, "--most": Math.max(most, 5), "--heaps": parts.length },
+    rows.map(line),
+    change && controls(add),
+  );
+  return { node, ways, hint: change ? "Change the heaps, then press Done." : hint(kind, ways) };
+}
+
+/** The nth stone shows the value of a heap of n. */
+function engrave(rows, values) {
+  for (const { tokens } of rows) {
+    tokens.forEach((token, at) => {
+      fill(token.firstChild, String(values[at + 1]));
+      token.classList.toggle("zero", values[at + 1] === 0);
+    });
+  }
+}
+
+/** Going below one takes the heap away. */
+function sizeControl(sizes, at, change) {
+  const limits = [sizes.length > 1 ? 0 : 1, MOST_TOKENS];
+  const resize = (size) => change(size ? sizes.with(at, size) : sizes.toSpliced(at, 1));
+  return stepper(`in heap ${at + 1}`, sizes[at], limits, resize);
+}
+
+function row(kind, part) {
+  const size = sizeOf(part.state);
+  const target = (name, label, ...children) =>
+    button({ class: name, disabled: true, "aria-label": `${label} of ${part.name}` }, children);
+  const tokens = range(size).map((at) => target(kind, `${capitalised(kind)} ${at + 1}`, html("i")));
+  const gaps = new Map();
+  const gapAt = (at) => gaps.get(at) ?? gaps.set(at, target("gap", `Split after ${at}`)).get(at);
+
+  const ways = part.moves.flatMap((move) =>
+    cuts(kind, size, move).flatMap(({ from, taken, position }) => {
+      const touched = tokens.slice(from, from + taken);
+      if (taken === 0) return [{ move, position, steps: [gapAt(from)] }];
+      if (kind === "stone" || taken === 1) return [{ move, position, touched, steps: [touched[0]], follow: FOLLOW }];
+      const ends = [touched[0], touched.at(-1)];
+      return [ends, ends.toReversed()].map((steps) => ({ move, position, touched, steps, follow: FOLLOW }));
+    }),
+  );
+  const tray = html("div", { class: "tray" }, tokens.map((token, at) => [gaps.get(at), token]));
+  return { tray, tokens, ways };
+}
+
+/** The runs of a row whose removal is this move. One that leaves three heaps has none. */
+function cuts(kind, size, move) {
+  const [left = 0, right, ...more] = move.to.map(sizeOf);
+  const taken = size - left - (right ?? 0);
+  if (more.length || (taken === 0 && !(left && right))) return [];
+  if (right === undefined) {
+    return (kind === "pin" && left ? [left, 0] : [left]).map((from) => ({ from, taken }));
+  }
+  const mirrored = { from: right, taken, position: move.mirrored };
+  return [{ from: left, taken }, ...(left === right ? [] : [mirrored])];
+}
+
+function hint(kind, ways) {
+  const take = {
+    stone: "Pick a stone to take it and those after it.",
+    pin: "Pick the first pin to knock down.",
+  }[kind];
+  const splits = ways.some((way) => !way.touched) && "Pick a gap to split a heap there.";
+  return [ways.some((way) => way.touched) && take, splits].filter(Boolean).join(" ");
+}

@@ -1,0 +1,94 @@
+// What stands beside the table: the verdict, the explanation and the moves so far.
+
+import { settings } from "./address.js";
+import { byId, capitalised, fill, html } from "./dom.js";
+import { does, nameOf, seatMark } from "./status.js";
+import { turnsTo } from "./turn.js";
+
+const MOST_MOVES_NAMED = 3;
+const MOST_TERMS = 12;
+
+export function showPanels(turn, solved) {
+  const { values, wins, why } = settings.show;
+  const over = solved.moves.length === 0;
+  showPanel("verdict", [wins && !over && verdict(turn, solved), values && value(solved)]);
+  showPanel("explanation", [why && solved.explanation && explanation(solved.explanation)]);
+  showPanel("history", [history(turn)]);
+}
+
+export const valueTag = (value) =>
+  html("span", { class: value === 0 ? "value zero" : "value" }, String(value));
+
+function showPanel(id, sections) {
+  byId(id).hidden = !sections.some(Boolean);
+  fill(byId(id), sections.filter(Boolean));
+}
+
+const heading = (text, note) =>
+  html("h3", {}, text, note && html("span", { class: "basis" }, note));
+
+function verdict({ mover }, { outcome, score, basis, moves, parts }) {
+  const result = {
+    win: `${nameOf(mover)} can force a win.`,
+    loss: `${does(mover, "lose")} against best play, whatever the move.`,
+    draw: "Best play goes on for ever: a draw.",
+  }[outcome];
+  const good = moves.filter((move) => move.good);
+  const more = good.length > MOST_MOVES_NAMED || parts.some((part) => part.more_moves);
+  return [
+    heading("With best play", basis),
+    html("p", { class: "result" }, score === null ? result : scoreOf(mover, String(score))),
+    html(
+      "ul",
+      { class: "good-moves" },
+      good.slice(0, MOST_MOVES_NAMED).map((move) => html("li", {}, capitalised(move.text))),
+    ),
+    good.length > 0 && more && html("p", { class: "aside" }, "See the list of moves for more."),
+  ];
+}
+
+function scoreOf(mover, score) {
+  if (score === "0") return "From here on, both sides score the same.";
+  const comparison = score.startsWith("-") ? `${score.slice(1)} less` : `${score} more`;
+  return `From here on, ${does(mover, "score").replace(/^You|^The/, (word) => word.toLowerCase())} ${comparison}.`;
+}
+
+function value({ grundy, parts, misere }) {
+  if (misere || grundy === null) {
+    const reason = misere
+      ? "Grundy values do not decide misère play, so they are hidden."
+      : "No Grundy value is known for this position.";
+    return [heading("Grundy value"), html("p", { class: "aside" }, reason)];
+  }
+  const known = parts.every((part) => part.grundy !== null);
+  const terms = parts.map((part, index) => [index > 0 && " xor ", valueTag(part.grundy)]);
+  const worked = known && parts.length > 1 && parts.length <= MOST_TERMS;
+  return [
+    heading("Grundy value"),
+    html("p", { class: "sum" }, worked && [terms, " = "], valueTag(grundy)),
+  ];
+}
+
+/** Blank lines separate the paragraphs, and an indented one is a table. */
+function explanation(text) {
+  const block = (lines) =>
+    lines.startsWith(" ") ? html("pre", { tabindex: 0 }, dedented(lines)) : html("p", {}, lines);
+  return [heading("Why"), text.split(/\n{2,}/).map(block)];
+}
+
+function dedented(text) {
+  const lines = text.split("\n");
+  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return lines.map((line) => line.slice(indent)).join("\n");
+}
+
+function history(turn) {
+  const item = ({ before, move }) =>
+    html("li", { title: nameOf(before.mover) }, seatMark(before.mover), capitalised(move.text));
+  const played = turnsTo(turn).slice(1);
+  const aside = "None yet. Play on your own first, then turn on the switches to see the theory.";
+  return [
+    heading("Moves so far"),
+    played.length ? html("ol", {}, played.map(item)) : html("p", { class: "aside" }, aside),
+  ];
+}
