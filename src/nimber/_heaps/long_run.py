@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from nimber._heaps import reach
 from nimber._heaps.search import PeriodSearch
-from nimber._heaps.sequence import HeapSequence
+from nimber._heaps.sequence import OPEN_HORIZON, HeapSequence
 from nimber._model.code import Code
 from nimber._model.limits import Job
 from nimber._model.period import PeriodReport
@@ -25,6 +25,8 @@ SECONDS_BETWEEN_SAVES = 1.0
 _FIRST_STAGE = 1024
 _HEAPS_WORTH_A_NOTICE = 2**28
 _NO_LIMIT = 2**80
+# When the disk cannot hold the whole run, this much goes to finding a period that ends it early.
+_MOVES_WITHOUT_ROOM = 2 * 10**9
 
 
 @contextmanager
@@ -35,7 +37,7 @@ def searched(
     if to is not None:
         job = Job(replace(job.limits, states=_NO_LIMIT, moves=_NO_LIMIT), threads=job.threads)
     with closing(HeapSequence(code, job)) as sequence:
-        sequence.horizon = to or 0
+        sequence.horizon = OPEN_HORIZON if to is None else to
         search = PeriodSearch(sequence)
         if checkpoint is None:
             for _ in _steps(search, to):
@@ -73,6 +75,8 @@ def _steps(search: PeriodSearch, to: int | None) -> Iterator[None]:
     sequence = search.sequence
     for stage in _doubling(search) if to is None else [to]:
         for _ in search.steps(stage):
+            if sequence.no_room and reach.cost(sequence) > _MOVES_WITHOUT_ROOM:
+                raise sequence.no_room
             listener().advance("heaps", min(sequence.known, stage), to)
             yield
 

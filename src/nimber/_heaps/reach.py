@@ -7,25 +7,29 @@ for a rule in Python is scaled up to stand for about the same memory and the sam
 from nimber._heaps.sequence import HeapSequence
 
 _HEAPS_A_STATE = 100
-_ENGINE_MOVES_A_MOVE = 1000
+_ENGINE_MOVES_A_MOVE = 200
 # What a heap costs apart from its moves: storing it, and looking through it for a period.
 _MOVES_A_HEAP = 30
 
-# The shares of the limit on moves that go to looking for a period that may not be there.
-QUICK_SEARCH = 1 / 300
-LONG_SEARCH = 1 / 20
+# A search for a period that may not be there gets one part in so many of the limit on moves.
+QUICK_SEARCH = 400
+LONG_SEARCH = 20
 
 
-def has_spent(sequence: HeapSequence, share: float) -> bool:
-    """Whether the sequence has used this share of what the limits allow, or all of its heaps."""
-    spent = round(_cost(sequence) / share)
-    return spent > _most_moves(sequence) or sequence.known > last_heap(sequence)
+def has_spent(sequence: HeapSequence, parts: int) -> bool:
+    """Whether the sequence has used one of so many parts of its moves, or all of its heaps."""
+    return cost(sequence) * parts > _most_moves(sequence) or sequence.known > last_heap(sequence)
 
 
-def can_reach(sequence: HeapSequence, heap: int) -> bool:
-    """Whether the limits would hold up to this heap, if the rest cost no more than the first."""
-    affordable = _cost(sequence) * heap <= _most_moves(sequence) * sequence.known
-    return affordable and heap <= last_heap(sequence)
+def is_hopeless(sequence: HeapSequence, heap: int) -> bool:
+    """Whether the heap is too far to compute, and the search for a period has had its share."""
+    if heap < sequence.known:
+        return False
+    if heap > last_heap(sequence):
+        return has_spent(sequence, QUICK_SEARCH)
+    # The first heaps of a sparse game are its dearest, so an early forecast would be too gloomy.
+    too_dear = cost(sequence) * heap > _most_moves(sequence) * sequence.known
+    return too_dear and has_spent(sequence, LONG_SEARCH)
 
 
 def last_heap(sequence: HeapSequence) -> int:
@@ -33,7 +37,8 @@ def last_heap(sequence: HeapSequence) -> int:
     return sequence.job.limits.states * _HEAPS_A_STATE
 
 
-def _cost(sequence: HeapSequence) -> int:
+def cost(sequence: HeapSequence) -> int:
+    """What the heaps so far have cost, in the engine's moves."""
     return sequence.work + _MOVES_A_HEAP * sequence.known
 
 

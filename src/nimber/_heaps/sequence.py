@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from nimber._heaps.digits import Digits
 from nimber._heaps.interpreter import interpret
 from nimber._model.code import Code
+from nimber._model.errors import LimitError
 from nimber._model.limits import Job
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # How many values are handled at once wherever memory must not grow with the run.
 CHUNK = 1 << 20
+# The horizon of a run with no set end: far enough for the fastest method, too near to need disk.
+OPEN_HORIZON = 1 << 25
 # The interpreter's share of a job, in moves: about a quarter of the time that Numba takes to load.
 _INTERPRETED_MOVES = 1_600_000
 _INTERPRETED_MOVES_ONCE_LOADED = 100_000
@@ -35,6 +38,8 @@ class HeapSequence:
         self.known = 0
         # The last heap that may be asked for, from which the engine plans its storage.
         self.horizon = 0
+        # Why the values up to the horizon cannot be stored. A period may still come in time.
+        self.no_room: LimitError | None = None
         self._interpreter = interpret(self.digits)
         self._interpreted = array("I")
         self._interpreted_moves = 0
@@ -142,7 +147,11 @@ class HeapSequence:
     def _start_engine(self, chunks: Iterable[NDArray[Any]]) -> HeapRun:
         from nimber._heaps.engine import HeapRun
 
-        run = HeapRun(self.digits.code, self.job, to=max(self.horizon, self.known))
+        try:
+            run = HeapRun(self.digits.code, self.job, to=max(self.horizon, self.known))
+        except LimitError as error:
+            self.no_room = error
+            run = HeapRun(self.digits.code, self.job, to=min(self.horizon, OPEN_HORIZON))
         self._close_run = weakref.finalize(self, run.close)
         run.restore(chunks)
         self._run, self._interpreter = run, iter(())

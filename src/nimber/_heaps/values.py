@@ -11,7 +11,7 @@ from nimber._heaps.options import OptionScan
 from nimber._heaps.periodic import PeriodicValues
 from nimber._heaps.saltus_options import SaltusOptions
 from nimber._heaps.search import PeriodSearch
-from nimber._heaps.sequence import HeapSequence
+from nimber._heaps.sequence import OPEN_HORIZON, HeapSequence
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job
@@ -72,6 +72,7 @@ class HeapValues(Values):
 
     def table(self, to: Extent) -> NDArray[Any]:
         assert isinstance(to, int)
+        self._sequence.horizon = max(self._sequence.horizon, to)
         self._cover(to)
         return (self._sequence if to < self._sequence.known else self._periodic).table(to + 1)
 
@@ -103,18 +104,19 @@ class HeapValues(Values):
 
     def _search_to(self, to: int, needed: int) -> None:
         sequence = self._sequence
-        sequence.horizon = max(sequence.horizon, min(to, reach.last_heap(sequence)))
+        sequence.horizon = max(sequence.horizon, min(to, OPEN_HORIZON))
+        total = to if needed <= reach.last_heap(sequence) else None
         for _ in self._search.steps(to):
-            in_reach = needed < sequence.known or reach.can_reach(sequence, needed)
-            if not in_reach and reach.has_spent(sequence, reach.QUICK_SEARCH):
+            if reach.is_hopeless(sequence, needed):
                 raise self._out_of_reach(needed)
-            listener().advance("heaps", min(sequence.known, to), to if in_reach else None)
+            listener().advance("heaps", min(sequence.known, to), total)
 
     def _out_of_reach(self, heap: int) -> LimitError:
-        too_many = heap > reach.last_heap(self._sequence)
+        sequence = self._sequence
+        more = " and --max-states" if sequence.known > reach.last_heap(sequence) else ""
         return LimitError(
             f"heap {brief(heap)} of {self.game} is too far to compute, and the first "
             f"{counted(self._search.looked_to + 1, 'heap')} prove no period. Try a smaller heap, "
-            f"or search further with a higher --max-moves{' and --max-states' * too_many} "
-            "(Limits in Python). `nimber period` can search for days."
+            f"or search further with a higher --max-moves{more} (Limits in Python), such as "
+            f"--max-moves {brief(100 * self.job.limits.moves)}. `nimber period` can search for days."
         )

@@ -1,5 +1,6 @@
 """The games of a survey: codes, codes with `?` wildcards, names, and files that list them."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -16,7 +17,7 @@ MOST_GAMES = 300_000
 
 # A quoted cell, a name with its numbers after a colon, or any other word.
 _FIELD = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,;:]+:[^\s,;]*(?:,[0-9]+(?![.\w]))*|[^\s,;]+)""")
-_LOOKS_LIKE_CODE = re.compile(r"[0-9A-Va-v?]?!?[.,][0-9A-Va-v?!\[\]]+")
+_LOOKS_LIKE_CODE = re.compile(r"[0-9?]?!?[.,][0-9A-V?!\[\]]+")
 _HEADINGS = {"code", "codes", "game", "games"}
 
 
@@ -56,28 +57,29 @@ def read_games_file(path: str) -> list[Game]:
 
 
 def _rows(path: str) -> Iterator[tuple[int, list[str]]]:
-    lines = numbered_lines(read_text(path))
+    """The words that name games on each line, after any titles and headings."""
+    lines, column = numbered_lines(read_text(path)), None
     for number, line in lines:
+        if _has_code(line) or _names_games(_words(line, column)):
+            yield number, _words(line, column)
+            yield from ((number, _words(line, column)) for number, line in lines)
+            return
         headings = [cell.lower() for cell in _cells(line)]
-        if found := _HEADINGS.intersection(headings):
-            if len(headings) > 1:
-                column = min(map(headings.index, found))
-                yield from ((number, _column(line, column)) for number, line in lines)
-        elif _is_title(line):
-            listener().notice(f"{name_of(path)}, line {number}: {brief(line)} is taken as a title")
+        places = [place for place, heading in enumerate(headings) if heading in _HEADINGS]
+        if places:
+            column = places[0] if len(headings) > 1 else None
         else:
-            yield number, _words(line)
-            yield from ((number, _words(line)) for number, line in lines)
+            listener().notice(f"{name_of(path)}, line {number}: {brief(line)} is taken as a title")
 
 
-def _words(line: str) -> list[str]:
+def _words(line: str, column: int | None = None) -> list[str]:
+    if column is not None and column < len(cells := _cells(line)):
+        return [cells[column]]
     return [word for groups in _FIELD.findall(line) if (word := "".join(groups).strip())]
 
 
 def _cells(line: str) -> list[str]:
     """The line as a row of a table, in which a cell may be empty or hold spaces."""
-    import csv
-
     delimiter = next((mark for mark in "\t;," if mark in re.sub('"[^"]*"', "", line)), " ")
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -86,17 +88,12 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _column(line: str, column: int) -> list[str]:
-    cells = _cells(line)
-    return [cells[column] if column < len(cells) else line]
+def _has_code(line: str) -> bool:
+    return bool(_LOOKS_LIKE_CODE.match(line)) or any(map(_LOOKS_LIKE_CODE.fullmatch, _words(line)))
 
 
-def _is_title(line: str) -> bool:
-    words = _words(line)
-    if any(map(_LOOKS_LIKE_CODE.fullmatch, words)) or _LOOKS_LIKE_CODE.match(line):
-        return False
+def _names_games(words: list[str]) -> bool:
     try:
-        read_games(words)
+        return bool(read_games(words))
     except InputError:
-        return True
-    return False
+        return False
