@@ -65,7 +65,7 @@ def checked_results(function: Callable[..., Any], state: State, results: Any) ->
 
 def checked_canonical(function: Callable[..., Any], shape: Shape, state: State, key: Any) -> State:
     """What a `canonical` function returned for `state`, or a `RuleError` if it is not a state."""
-    if _is_plain(shape, state, key) or not _advice(shape, state, key):
+    if is_plain(shape, state, key) or not _advice(shape, state, key):
         return key
     raise RuleError(
         f"{place_of(function, what='the canonical function')} returned {brief(key)} for "
@@ -75,7 +75,7 @@ def checked_canonical(function: Callable[..., Any], shape: Shape, state: State, 
 
 def checked_state(function: Callable[..., Any], shape: Shape, state: State, result: Any) -> State:
     """A state that the rule yielded at `state`, frozen, or a `RuleError` if it is not one."""
-    if _is_plain(shape, state, result):
+    if is_plain(shape, state, result):
         return result
     frozen = freeze(result)
     if advice := _advice(shape, state, frozen):
@@ -83,7 +83,7 @@ def checked_state(function: Callable[..., Any], shape: Shape, state: State, resu
     return frozen
 
 
-def _is_plain(shape: Shape, state: State, result: Any) -> bool:
+def is_plain(shape: Shape, state: State, result: Any) -> bool:
     """A quick test that passes the commonest states, which need no freezing."""
     if type(result) is not tuple:
         return type(result) in _ATOMS and not shape.is_tuple

@@ -7,6 +7,7 @@ import math
 import symtable
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from nimber._model.errors import InputError
 from nimber._model.game import Game
@@ -48,7 +49,9 @@ def short_rule(text: str) -> Game:
         raise InputError(f"cannot read the rule {brief(text)}: {cause}") from None
     except (ValueError, RecursionError, MemoryError):
         raise InputError(f"cannot read the rule {brief(text)} as a Python expression") from None
-    scope = _FUNCTIONS | HELPERS | {"math": math, "__name__": _FILE, "__source__": source}
+    scope: dict[str, Any] = (
+        _FUNCTIONS | HELPERS | {"math": math, "__name__": _FILE, "__short_rule__": source}
+    )
     exec(code, scope)
     return Game(text.strip(), Rule(scope.pop("_rule")))
 

@@ -6,6 +6,7 @@ run quickly and can be compiled. The rest is sorted out as the rule runs.
 
 import ast
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from nimber._model.rule import Shape
@@ -58,34 +59,44 @@ class Body:
     def _result(self, node: ast.expr, fallback: str) -> list[str]:
         if self._is_nothing(node):
             return []
-        items, form = self._parts(node)
-        if not items:
+        parts = self._split_parts(node)
+        if parts is not None and len(parts) == 1:
+            return self._result(parts[0], "_legal")
+        states = [self._numbers(part) for part in ([node] if parts is None else parts)]
+        if not all(states):
             return [f"yield from {fallback}(({ast.unparse(node)}), {self._state})"]
-        names = [f"_{at}" for at in range(len(items))]
-        result = form.format(", ".join(names))
-        tests = [f"{name} >= 0" for name in names]
-        if not self._calls(node, "split"):
+        if not states:
+            return ["yield split()"]
+        numbers = {f"_{i}_{j}": one for i, some in enumerate(states) for j, one in enumerate(some)}
+        names = iter(numbers)
+        form = "({},)" if self._shape.is_tuple else "{}"
+        result = ", ".join(form.format(", ".join(islice(names, len(some)))) for some in states)
+        tests = [f"{name} >= 0" for name in numbers]
+        if parts is None:
             tests.append(f"{result} != {self._state}")
+        else:
+            result = f"split({result})"
         return [
-            *[f"_{at} = ({ast.unparse(item)})" for at, item in enumerate(items)],
-            f"if {' and '.join(f'_isinstance({name}, _int)' for name in names)}:",
+            *[f"{name} = ({ast.unparse(number)})" for name, number in numbers.items()],
+            f"if {' and '.join(f'_isinstance({name}, _int)' for name in numbers)}:",
             f"    if {' and '.join(tests)}:",
             f"        yield {result}",
             "else:",
             f"    yield from {fallback}({result}, {self._state})",
         ]
 
-    def _parts(self, node: ast.expr) -> tuple[list[ast.expr], str]:
-        """The expressions in a result that may well be integers, and how to put them together."""
-        if isinstance(node, ast.Call) and self._calls(node, "split"):
-            items, form = node.args, "split({})"
-            if len(items) < 2 or node.keywords:
-                items = []
-        elif isinstance(node, ast.Tuple | ast.List) and self._shape.is_tuple:
-            items, form = node.elts, "({},)"
-        else:
-            items, form = [] if self._shape.is_tuple else [node], "{}"
-        return [] if any(isinstance(item, ast.Starred) for item in items) else items, form
+    def _split_parts(self, node: ast.expr) -> list[ast.expr] | None:
+        if isinstance(node, ast.Call) and self._calls(node, "split") and not node.keywords:
+            return None if _has_star(node.args) else node.args
+        return None
+
+    def _numbers(self, node: ast.expr) -> list[ast.expr]:
+        """The expressions that make up a state and may well be integers, if the text shows them."""
+        if not self._shape.is_tuple:
+            return [node]
+        return (
+            node.elts if isinstance(node, ast.Tuple | ast.List) and not _has_star(node.elts) else []
+        )
 
     def _is_nothing(self, node: ast.expr) -> bool:
         text = ast.unparse(node)
@@ -114,6 +125,10 @@ class Body:
     def _hides_a_name(self, node: _Comprehension) -> bool:
         targets = [name for loop in node.generators for name in ast.walk(loop.target)]
         return any(isinstance(name, ast.Name) and name.id in self._taken for name in targets)
+
+
+def _has_star(nodes: list[ast.expr]) -> bool:
+    return any(isinstance(node, ast.Starred) for node in nodes)
 
 
 def _indented(lines: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Who wins a game that is played alone. One losing option settles a state, so the rest are skipped."""
+"""Who wins a game that is played alone, where one losing option settles a state."""
 
 from __future__ import annotations
 

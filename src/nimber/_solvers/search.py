@@ -49,21 +49,23 @@ class _GrundyWalk(Walk):
         for result in compress(self.rule(state), ticks):
             try:
                 if type(result) is plain:
-                    value = get(result)
+                    if (value := get(result)) is not None:
+                        seen.add(value)
+                        continue
                 elif type(result) is Split:
                     value = 0
                     for part in result:
                         value ^= get(part if type(part) is plain else None)  # type: ignore[operator]
-                else:
-                    value = None
+                    seen.add(value)
+                    continue
             except TypeError:  # a part is unsolved, or is not a state until it is frozen
-                value = None
-            if value is None:
-                value = 0
-                for part in self.parts(state, result):
-                    if get(part) is None:
-                        yield part
-                    value ^= known[part]
+                pass
+            value = 0
+            for part in self.parts(state, result):
+                if (number := get(part)) is None:
+                    yield part
+                    number = known[part]
+                value ^= number
             seen.add(value)
         mex = 0
         while mex in seen:

@@ -46,7 +46,7 @@ class Walk(ABC):
         # Numbers that are kept somewhere else. They are copied here when they are needed.
         self.elsewhere: Callable[[State], int | None] | None = None
         self._canonical = game.traits.canonical
-        self._plain_integers = not (self._canonical or game.shape.is_tuple)
+        self._shape = game.shape
         self._opened = self._issued = 0
         self._batch: Iterator[bool] = iter(())
 
@@ -82,11 +82,11 @@ class Walk(ABC):
             raise
         except Exception as error:
             raise faults.raised(self._canonical, state, error, "the canonical function") from error
-        return faults.checked_canonical(self._canonical, self.game.shape, state, freeze(key))
+        return faults.checked_canonical(self._canonical, self._shape, state, freeze(key))
 
     def parts(self, state: State, result: Any) -> Option:
         """The canonical states that a result of the rule leaves, checked."""
-        if type(result) is int and self._plain_integers:
+        if self._canonical is None and faults.is_plain(self._shape, state, result):
             return (result,)
         option = self.game.as_option(state, result)
         return tuple(map(self.key, option)) if self._canonical else option
@@ -94,7 +94,7 @@ class Walk(ABC):
     def solve(
         self, keys: Iterable[State], *, moves: int = sys.maxsize, depth: int = sys.maxsize
     ) -> None:
-        """Solve canonical states. Past so many moves or so great a depth, raise `AllowanceError`."""
+        """Solve canonical states. Past these `moves` or this `depth`, raise `AllowanceError`."""
         path: list[State] = []
         guard = Guard(self.game, self.job, path, self.rule)
         try:
@@ -154,11 +154,13 @@ class Walk(ABC):
                 path.pop()
                 if frames:
                     frame = frames.pop()
+                elif path:
+                    frame = evaluate(path[-1], ticks)
                 else:
-                    frame = evaluate(path[-1], ticks) if path else roots
+                    frame = roots
 
     def _batches(self, guard: Guard, allowance: int) -> Iterator[Iterator[bool]]:
-        """Ticks for the moves, so that counting them and checking the limits costs next to nothing."""
+        """Ticks for the moves, so that counting them costs next to nothing."""
         while allowance > 0:
             size = max(1, min(_MOVES_A_BATCH, self.job.moves_left + 1))
             self._issued, self._batch = size, repeat(True, size)

@@ -17,11 +17,13 @@ from nimber._model.text import brief
 from nimber._model.values import Extent, table_shape, table_states
 from nimber._solvers.search_walk import AllowanceError, SplitsError, Walk
 from nimber._solvers.sweep_box import Box, dense_box
-from nimber._solvers.sweep_compiled import CompiledSweep, Goal
+from nimber._solvers.sweep_compiled import CompiledSweep
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from nimber._kernels.rules.kernel import Goal
 
 # A search gets so many moves before anything else is tried, and more where no sweep could follow.
 _SMALL_SEARCH = 4096

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING
 
 from nimber._model.progress import listener
 from nimber._solvers.search_walk import Walk
@@ -14,9 +14,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from nimber._kernels.rules.table import CompiledTable
-
-Goal: TypeAlias = Literal["grundy", "wins", "misere"]
+    from nimber._kernels.rules import CompiledTable
+    from nimber._kernels.rules.kernel import Goal
 
 # About what loading the compiler and compiling a rule take.
 COMPILE_SECONDS = 0.15
@@ -57,10 +56,11 @@ class CompiledSweep:
     def advance(self, box: Box, at: int, depth: int) -> int:
         """Solve some cells from `at` on, and return the first that is left."""
         table, walk = self._synced(box.last), self._walk
-        at, states, moves, stuck = table.run(box.last, box.first, at, box.cells)
-        self._finished += states
-        walk.job.spend(states, moves, compiled=True)
-        if not stuck:
+        done = table.run(box.last, box.first, at, box.cells)
+        at = done.at
+        self._finished += done.states
+        walk.job.spend(done.states, done.moves, compiled=True)
+        if not done.stuck:
             return at
         started = time.perf_counter()
         walk.solve(box.states(at, at + 1), depth=depth)
@@ -76,15 +76,17 @@ class CompiledSweep:
         return self._synced(last).numbers(shape) if self.running(Box(last)) else None
 
     def _compile(self, box: Box) -> None:
-        from nimber._kernels.rules import NotCompilableError, compile_rule
+        from nimber._kernels.rules import CompiledTable, NotCompilableError
 
         game, started = self._walk.game, time.perf_counter()
         try:
             if game.traits.canonical:
                 raise NotCompilableError("it has a canonical function")
-            self._table = compile_rule(game, len(box.last), self._goal)
+            self._table = CompiledTable(game, len(box.last), self._goal)
         except NotCompilableError as reason:
             listener().detail(f"The rule stays interpreted: {reason}.")
+        except Exception as error:  # noqa: BLE001 (such as a system that forbids making code)
+            listener().detail(f"The rule stays interpreted: the compiler failed ({error!r}).")
         else:
             self._walk.elsewhere = self._table.get
             listener().detail(f"Compiled the rule in {time.perf_counter() - started:.2f} s.")

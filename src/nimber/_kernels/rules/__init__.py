@@ -1,11 +1,14 @@
-"""The compiler for users' rules on one or two integers."""
+"""The compiler for users' rules on one or two integers.
 
-from typing import Any
+It reads the rule's syntax tree and emits LLVM code, with every generator and helper inlined into
+one loop over a table. That takes a tenth of the time that importing Numba does.
 
+Two things keep it exact. A construct with no exact translation raises `NotCompilableError`, and
+the rule stays interpreted. A state at which Python would do anything else than the machine does
+(overflow, raise, look outside the table) is given up as a whole, and left to the interpreter.
+"""
 
-class NotCompilableError(Exception):
-    """The rule uses something that has no exact compiled form."""
+from nimber._kernels.rules.emitter import NotCompilableError
+from nimber._kernels.rules.table import CompiledTable
 
-
-def compile_rule(game: Any, dimensions: int, goal: str) -> Any:
-    raise NotCompilableError("no construct is supported")
+__all__ = ["CompiledTable", "NotCompilableError"]
