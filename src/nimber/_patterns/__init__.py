@@ -1,1 +1,1 @@
-"""From values to a formula, one family of formulas a file."""
+"""From values to a formula: sample a game, propose formulas, and try to refute them."""

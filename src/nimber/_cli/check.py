@@ -1,0 +1,63 @@
+"""`nimber check`."""
+
+import click
+
+from nimber._cli import options
+from nimber._cli.output import say, say_json
+from nimber._cli.pattern import read_subject, start_option
+from nimber._model.errors import InputError
+from nimber._model.limits import Job
+from nimber._parse.settings import Settings
+from nimber._render.plain import plain, plain_move
+
+
+@click.command("check", cls=options.Command)
+@options.game_argument
+@click.option("--wins", metavar="GUESS", help="A guess at whether the player to move wins.")
+@click.option("--grundy", metavar="GUESS", help="A guess at the Grundy value.")
+@click.option("--to", type=options.NUMBER, help="How far to check.  [default: to suit the rule]")
+@options.set_option
+@start_option
+@options.misere_option
+@options.json_option
+@options.job_options
+def command(
+    game_text: str,
+    wins: str | None,
+    grundy: str | None,
+    to: int | None,
+    settings: Settings,
+    start: str | None,
+    misere: bool,
+    as_json: bool,
+    job: Job,
+) -> int:
+    """Test your own formula, and show where it first fails.
+
+    \b
+    A GUESS is an expression in the rule's own names, or file.py:function:
+      nimber check rules.py --wins 'n % 3 != 0' --to 2000
+      nimber check rules.py --grundy 'n % (k + 1)' --set k=1..20
+    """
+    from nimber._parse.guess import read_guess
+    from nimber._verbs.check import run_check
+
+    if (wins is None) == (grundy is None):
+        raise InputError("give one guess, with --wins or with --grundy, as in --wins 'n % 3 != 0'")
+    subject = read_subject(game_text, settings, start, misere)
+    guess = read_guess(wins or grundy or "", subject.signature.state, subject.first_game.params)
+    result = run_check(subject, job, "grundy" if wins is None else "wins", guess, to)
+    if as_json:
+        found = result.counterexample
+        counterexample = found and {
+            "state": plain(found.state),
+            "params": found.params,
+            "expected": found.expected,
+            "guess": found.guess,
+            "winning_move": found.winning_move and plain_move(found.winning_move),
+        }
+        answer = {"holds": result.holds, "counterexample": counterexample}
+        say_json(answer | {"checked_to": result.checked_to})
+    else:
+        say(str(result))
+    return 0 if result else options.NEGATIVE_FINDING

@@ -1,0 +1,97 @@
+"""Values that repeat in the end, perhaps with a rise each time round."""
+
+from collections.abc import Iterator
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimber._patterns.families.exceptions import mended, tabulated
+from nimber._patterns.formula.tree import Expr, lookup, name
+from nimber._patterns.sample import HELD_OUT_RATIO, Sample
+
+_PROBES = 48
+_MOST_TRIED = 20
+
+
+class Repeat(NamedTuple):
+    """From `start` on, each residue's values rise by the same amount every `period`."""
+
+    start: int
+    period: int
+
+
+def find_repeat(values: NDArray[np.int64], within: int) -> Repeat | None:
+    """The shortest period that, with what comes before it, takes up no more than `within`."""
+    size = len(values)
+    periods = np.arange(1, min(within, size // HELD_OUT_RATIO) + 1)
+    for end in [
+        *np.linspace(size // 2, size - 1, _PROBES, dtype=int),
+        *range(size // 2, size)[-32:],
+    ]:
+        periods = periods[values[end] + values[end - 2 * periods] == 2 * values[end - periods]]
+    for period in periods[:_MOST_TRIED].tolist():
+        rises = values[period:] - values[:-period]
+        breaks = np.flatnonzero(rises[period:] != rises[:-period])
+        start = int(breaks[-1]) + 1 if len(breaks) else 0
+        if start + period <= within:
+            return Repeat(start, period)
+    return None
+
+
+def propose(sample: Sample) -> Iterator[Expr]:
+    """A table for one period, with exceptions for what comes before."""
+    if not sample.is_sequence:
+        return
+    # Grundy values that repeat for long enough go on repeating, in the commonest games.
+    # Wins can seem to while the values beneath them change, so they need longer.
+    within = int(sample.fitted.sum()) // (3 if sample.is_test else 1)
+    if repeat := find_repeat(sample.values, within):
+        n = name(sample.signature.numbers[0])
+        yield from mended(
+            formula_of(repeat, n, sample.values, sample.first, sample.is_test), sample
+        )
+
+
+def formula_of(
+    repeat: Repeat, n: Expr, values: NDArray[np.integer], first: int, is_test: bool
+) -> Expr:
+    """The formula that holds from the start of the repeat on. `values` begin at n = `first`."""
+    start, period = repeat
+    bases, rises = [0] * period, [0] * period
+    for at in range(start, start + period):
+        laps, residue = divmod(first + at, period)
+        rises[residue] = int(values[at + period]) - int(values[at])
+        bases[residue] = int(values[at]) - laps * rises[residue]
+    if not any(rises):
+        return tabulated(n % period, bases, is_test=is_test)
+    if set(rises) == {period}:
+        offsets = [base - residue for residue, base in enumerate(bases)]
+        return n + tabulated(n % period, offsets, is_test=False)
+    rise = lookup(rises, n % period) if len(set(rises)) > 1 else rises[0]
+    return n // period * rise + tabulated(n % period, bases, is_test=False)
+
+
+def repeat_of(formula: Expr, n: Expr) -> Repeat | None:
+    """Where and how a formula's values repeat, if its form shows that they do."""
+    if formula == n or formula.op in ("again", "apply"):
+        return None
+    if formula.op == "%" and formula.args[1].op == "number":
+        dividend = formula.args[0]
+        shifted = dividend.op in ("+", "-") and dividend.args[1].op == "number"
+        if (dividend.args[0] if shifted else dividend) == n:
+            return Repeat(0, formula.args[1].value)
+    parts, start = formula.args, 0
+    if formula.is_test and parts and parts[0] == n and n not in parts[1].nodes():
+        if all(node.op in ("number", "list") for node in parts[1].nodes()):
+            return Repeat(max(node.value for node in parts[1].nodes()) + 1, 1)
+    elif formula.op == "if" and parts[0].op == "<" and parts[0].args[0] == n:
+        if parts[0].args[1].op == "number":
+            parts = parts[::2]  # the early case, such as a table, no longer matters
+    period = 1
+    for part in parts:
+        if not (repeat := repeat_of(part, n)):
+            return None
+        start, period = max(start, repeat.start), lcm(period, repeat.period)
+    return Repeat(start, period)

@@ -1,0 +1,43 @@
+"""Formulas that agree with a whole sample, though each was fitted to a small part of it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from nimber._patterns.columns import mismatches
+from nimber._patterns.families import cases, grid, periodic, reductions, scaling, sequences
+from nimber._patterns.formula.tree import Expr, cost
+from nimber._patterns.sample import HELD_OUT_RATIO, Sample
+
+_DIRECT_FAMILIES = (periodic, sequences, scaling, grid)
+_TOO_SHORT_TO_BEAT = 6
+_FEWEST_VALUES = 16
+
+
+def fits(sample: Sample) -> list[Expr]:
+    """The formulas that the sample confirms, simplest first."""
+    if len(sample.rows) < _FEWEST_VALUES:
+        return []
+    found = confirmed((x for family in _DIRECT_FAMILIES for x in family.propose(sample)), sample)
+    to_beat = min(map(cost, found), default=np.inf)
+    if to_beat > _TOO_SHORT_TO_BEAT:
+        found += confirmed(cases.propose(sample, to_beat), sample)
+    if not found:
+        found += confirmed(reductions.propose(sample, _simplest), sample)
+    return sorted(dict.fromkeys(found), key=cost)
+
+
+def confirmed(formulas: Iterable[Expr], sample: Sample) -> list[Expr]:
+    """Those that are right on every row, and far shorter than the values that they explain."""
+    everything = np.arange(len(sample.rows))
+    spread = everything[:: len(everything) // 200 + 1]
+    return [
+        formula
+        for formula in sorted(dict.fromkeys(formulas), key=cost)
+        if cost(formula) * (HELD_OUT_RATIO - 1) <= len(sample.rows)
+        and not any(len(mismatches(formula, sample, rows)) for rows in (spread, everything))
+    ]
+
+
+def _simplest(sample: Sample) -> Expr | None:
+    return next(iter(fits(sample)), None)

@@ -1,0 +1,1 @@
+"""Formulas as expression trees, which are evaluated, costed, printed and emitted as code."""

@@ -1,0 +1,231 @@
+"""The search for a formula, from the rule to the evidence."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from nimber._model.errors import CycleError, InputError, RuleError
+from nimber._model.position import Part
+from nimber._model.progress import listener
+from nimber._model.verdict import Basis, Target
+from nimber._patterns.effort import list_options
+from nimber._patterns.families import intervals
+from nimber._patterns.fit import confirmed, fits
+from nimber._patterns.formula.bounds import LARGEST_ARGUMENT
+from nimber._patterns.formula.emit import compiled, one_line
+from nimber._patterns.formula.signature import Row, Signature
+from nimber._patterns.formula.tree import TRUE, Expr, N, applied, compare, name, nonzero
+from nimber._patterns.layouts import NARROWER, Layout
+from nimber._patterns.sample import Sample
+from nimber._patterns.sampler import BUDGET, Oracle, Run, as_sample, collect
+from nimber._patterns.spots import Reach, Spots
+from nimber._patterns.subject import Subject
+
+_MOST_SPOT_CHECKED = 3
+_MOST_LAYOUTS = 2
+
+
+@dataclass(frozen=True)
+class Law:
+    """A formula that nothing has refuted."""
+
+    formula: Expr
+    signature: Signature
+    reach: Reach
+    basis: Basis = "conjectured"
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The formula, to call."""
+        return compiled(self.formula, self.signature)
+
+    def at(self, row: Row) -> int | None:
+        """The formula's value, or None if it says nothing about that row."""
+        named = zip(self.signature.names, row, strict=True)
+        if any(x < self.signature.least.get(label, 0) for label, x in named if type(x) is int):
+            return None
+        if not self._scope(*row):
+            return None
+        try:
+            return int(self.function(*row))
+        except (ArithmeticError, IndexError):
+            return None
+
+    @cached_property
+    def _scope(self) -> Callable[..., Any]:
+        return compiled(self.signature.scope, replace(self.signature, scope=TRUE))
+
+    def __str__(self) -> str:
+        return one_line(self.formula, self.signature)
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """What a search looked at, and what it found."""
+
+    subject: Subject
+    runs: list[Run]
+    sample: Sample
+    law: Law | None
+    # Why formulas that fitted the sample were turned down.
+    doubts: tuple[str, ...] = ()
+
+    @property
+    def checked_to(self) -> int:
+        """The size up to which no state is missing, of those with at most three numbers."""
+        asked = [run for run in self.runs if not run.extra]
+        return min([run.size for run in asked if run.length <= 3] or [asked[0].size])
+
+
+def discover(subject: Subject, oracle: Oracle, target: Target | None, to: int | None) -> Discovery:
+    """Look for a formula for the target, or for the Grundy values and failing that for the wins."""
+    subject = legal(subject, oracle)
+    widest = _Attempt(subject, oracle, collect(subject, oracle, to)).run(target)
+    if widest.law is None:
+        for layout in islice(_closed_layouts(widest), _MOST_LAYOUTS):
+            narrower = replace(subject, layout=layout)
+            runs = collect(narrower, oracle, to, BUDGET // 4)
+            if (found := _Attempt(narrower, oracle, runs).run(target)).law:
+                return found
+    return widest
+
+
+def legal(subject: Subject, oracle: Oracle) -> Subject:
+    """The subject without zeros, or without a lone pile, if the rule makes no sense for those."""
+    first_error: Exception | None = None
+    signature = subject.signature
+    for least, fewest in ((0, 1), (1, 1), (0, 2), (1, 2))[: 4 if signature.piles else 2]:
+        tried = replace(subject, layout=Layout(least=least), fewest_piles=fewest)
+        try:
+            if all(_is_legal(part, tried, oracle) for part in _smallest(tried)):
+                return tried
+        except (RuleError, CycleError, InputError) as error:
+            first_error = first_error or error
+    if first_error:
+        raise first_error
+    return subject
+
+
+def _smallest(subject: Subject) -> Iterator[Part]:
+    params = tuple(subject.ranges[label][0] for label in subject.signature.params)
+    for length in subject.lengths(3):
+        for _, shell in islice(subject.shells(length), 2):
+            yield from (subject.part(subject.row(numbers, params)) for numbers in islice(shell, 50))
+
+
+def _is_legal(part: Part, subject: Subject, oracle: Oracle) -> bool:
+    numbers = part.state if type(part.state) is tuple else (part.state,)
+    if subject.start and any(type(number) is int and number < 0 for number in numbers):
+        return False
+    # A loop such as `while n % 2 == 0` never ends at 0.
+    if 0 in numbers and list_options(*part, 100_000).steps == 100_000:
+        return False
+    oracle.ration(BUDGET // 10)
+    oracle.solve(part)
+    return True
+
+
+def _closed_layouts(found: Discovery) -> Iterator[Layout]:
+    """Narrower sets of states that play never leaves. The rule may be meant for those alone."""
+    subject = found.subject
+    if subject.signature.is_heap or subject.start:
+        return
+    tried: list[Layout] = []
+    for layout in NARROWER:
+        narrower = replace(subject, layout=layout)
+        if layout.least < subject.layout.least or layout == subject.layout:
+            continue
+        if any(wider.order == layout.order for wider in tried):
+            continue
+        params = found.runs[0].params
+        states = [
+            narrower.part(narrower.row(numbers, params))
+            for length in narrower.lengths(4)
+            for _, shell in islice(narrower.shells(length), 7)
+            for numbers in islice(shell, 12)
+        ]
+        listings = (list_options(*part, 2000).options for part in states)
+        reached = (state for options in listings for option in options for state in option)
+        if all(type(state) is tuple and layout.holds(state) for state in reached):
+            tried.append(layout)
+            yield layout
+
+
+class _Attempt:
+    """The search on one set of runs."""
+
+    def __init__(self, subject: Subject, oracle: Oracle, runs: list[Run]) -> None:
+        self._subject = subject
+        self._runs = runs
+        self._sample = as_sample(subject, runs, oracle.target)
+        self._spots = Spots(subject, oracle, runs)
+        self._doubts: list[str] = []
+
+    def run(self, target: Target | None) -> Discovery:
+        sample = self._sample
+        if sample.is_test or target == "grundy":
+            law = self._law_for(sample)
+        elif target == "wins":
+            law = self._law_for(sample.as_wins()) or _as_wins(self._law_for(sample))
+        else:
+            law = self._law_for(sample) or self._law_for(sample.as_wins())
+        doubts = tuple(dict.fromkeys(self._doubts))
+        return Discovery(self._subject, self._runs, sample, law, doubts)
+
+    def _law_for(self, sample: Sample) -> Law | None:
+        signature = sample.signature
+        listener().detail(f"fitting {signature.target} to {len(sample.rows):,} positions")
+        for formula in fits(sample)[:_MOST_SPOT_CHECKED]:
+            if law := self._tested(formula, signature, sample):
+                return law
+        for formula in confirmed(intervals.propose(sample, self._subject), sample):
+            within = compare(name(signature.numbers[0]), "<=", LARGEST_ARGUMENT)
+            return self._tested(formula, replace(signature, scope=within), sample)
+        return None
+
+    def _tested(self, formula: Expr, signature: Signature, sample: Sample) -> Law | None:
+        reach = self._spots.reach(formula, signature)
+        if reach is None:
+            self._doubts.append("A formula fitted these values, but failed at a larger position.")
+            return None
+        farthest = max(reach.largest, *(run.size for run in self._runs))
+        if doubt := self._unseen_number(farthest) or _long_calm(sample, farthest):
+            self._doubts.append(doubt)
+            return None
+        return Law(formula, signature, reach)
+
+    def _unseen_number(self, farthest: int) -> str | None:
+        unseen = [x for x in self._subject.mentioned if farthest < 2 * x < LARGEST_ARGUMENT // 2]
+        if not unseen:
+            return None
+        return (
+            f"A formula fitted these values, but the rule mentions {unseen[0]:,}, and may change "
+            "there, beyond what was checked. Make that a parameter with a range of small values."
+        )
+
+
+def _long_calm(sample: Sample, farthest: int) -> str | None:
+    """Values that have all but stopped changing confirm little: the next change may be far off."""
+    if not sample.is_sequence:
+        return None
+    changes = np.flatnonzero(np.diff(sample.values)) + 1
+    if (~sample.fitted[changes]).sum() >= 2 or not len(changes):
+        return None
+    last = int(changes[-1]) + sample.first
+    if farthest >= min(last**4, len(sample.rows) ** 2):
+        return None
+    return f"The values do not change after {last:,}, but that is too soon to say they never will."
+
+
+def _as_wins(law: Law | None) -> Law | None:
+    if law is None:
+        return None
+    formula, signature = law.formula, law.signature
+    if formula.recurs:
+        n = name(signature.numbers[0])
+        formula = applied(formula.replaced({n: N}), n)
+    return replace(law, formula=nonzero(formula), signature=replace(signature, target="wins"))

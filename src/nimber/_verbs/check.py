@@ -1,0 +1,161 @@
+"""`check`."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from nimber._model.errors import InputError, NimberError, RuleError
+from nimber._model.game import Game
+from nimber._model.limits import Job, Limits
+from nimber._model.position import Move, Position
+from nimber._model.states import State, freeze, whole_number
+from nimber._model.text import brief, listed
+from nimber._model.verdict import Target
+from nimber._patterns.formula.signature import Row
+from nimber._patterns.refute import refute
+from nimber._patterns.search import legal
+from nimber._patterns.subject import Subject
+from nimber._render import check as render
+from nimber._verbs.pattern_arguments import Ranges, Start, as_subject, oracle_of, own_session
+
+_Kind = inspect.Parameter
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A state at which a guess is wrong. `params` has the parameters that were given ranges."""
+
+    state: State
+    params: Mapping[str, int]
+    expected: int | bool
+    guess: int | bool
+    winning_move: Move | None = field(repr=False)
+    position: Position = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Check:
+    """The result of `check`, which is true if the guess holds.
+
+    Every state with no number above `checked_to` was checked (with many piles, any three).
+    """
+
+    counterexample: Counterexample | None
+    checked_to: int
+    _summary: str = field(repr=False, compare=False)
+
+    @property
+    def holds(self) -> bool:
+        """Whether the guess was right on every position that was checked."""
+        return self.counterexample is None
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __str__(self) -> str:
+        return self._summary
+
+
+def check(
+    game: Game,
+    *,
+    wins: Callable[..., object] | None = None,
+    grundy: Callable[..., object] | None = None,
+    to: int | None = None,
+    misere: bool = False,
+    ranges: Ranges | None = None,
+    start: Start | None = None,
+    limits: Limits | None = None,
+    compile: bool = True,
+) -> Check:
+    """Test a guess at who wins, or at the Grundy value, on every state up to `to`.
+
+    The guess takes the state as the rule does, and then any parameters that it names. Without
+    `to`, the check goes as far as about two seconds allow.
+
+    >>> from nimber import check
+    >>> from nimber.games import subtraction
+    >>> bool(check(subtraction({1, 2}), wins=lambda n: n % 3 != 0, to=1000))
+    True
+    >>> check(subtraction({1, 2, 6}), grundy=lambda n: n % 3, to=1000).counterexample
+    Counterexample(state=6, params={}, expected=3, guess=0)
+    """
+    if (wins is None) == (grundy is None):
+        raise InputError("give one guess, as wins=... or as grundy=...")
+    subject, job = as_subject(game, ranges, start, misere), Job(limits, compile=compile)
+    if wins is not None:
+        return run_check(subject, job, "wins", wins, to)
+    return run_check(subject, job, "grundy", grundy, to)
+
+
+def run_check(subject: Subject, job: Job, target: Target, guess: object, to: int | None) -> Check:
+    """`check`, once its arguments have been read."""
+    if subject.misere and target == "grundy":
+        raise InputError("misère play has no Grundy values, so guess at who wins")
+    to = None if to is None else whole_number(to, "the end of the check")
+    session = own_session(job, subject.misere, may_compile=to is not None)
+    oracle = oracle_of(session, target)
+    subject = legal(subject, oracle)
+    guessed = _Guess(guess, subject, target)
+    trial = refute(subject, oracle, guessed, to)
+    if trial.failure is None:
+        return Check(None, trial.checked_to, render.holds(subject, trial))
+    row, truth = trial.failure
+    part = subject.part(row)
+    position = Position((part,))
+    params = {label: part.game.params[label] for label in subject.ranges}
+    expected = bool(truth) if target == "wins" else truth
+    move = next(session.solve(position, target=target).winning_moves(), None)
+    found = Counterexample(part.state, params, expected, guessed(row), move, position)
+    summary = render.fails(subject, row, expected, found.guess, move)
+    return Check(found, trial.checked_to, summary)
+
+
+class _Guess:
+    """A user's function as a function of a row."""
+
+    def __init__(self, function: Any, subject: Subject, target: Target) -> None:
+        try:
+            self._takes = inspect.signature(function)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"a guess is a function such as lambda n: n % 3 != 0, not {brief(function)}"
+            ) from None
+        self._function, self._subject, self._target = function, subject, target
+        signature, arguments = subject.signature, self._takes.parameters
+        self._spreads = any(x.kind is _Kind.VAR_POSITIONAL for x in arguments.values())
+        takes_any = any(x.kind is _Kind.VAR_KEYWORD for x in arguments.values())
+        params = [x for x in subject.first_game.params if x not in signature.state]
+        self._params = [label for label in params if takes_any or label in arguments]
+
+    def __call__(self, row: Row) -> int:
+        signature = self._subject.signature
+        state = row[: len(signature.state)]
+        if signature.piles and self._spreads:
+            state = state[:-1] + state[-1]
+        known = dict(self._subject.first_game.params) | dict(zip(signature.names, row, strict=True))
+        named = {label: known[label] for label in self._params}
+        try:
+            result = freeze(self._function(*state, **named))
+        except (NimberError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise self._fault(row, state, named, error) from error
+        if not isinstance(result, int | float) or (self._target == "grundy" and result % 1):
+            wanted = "true or false" if self._target == "wins" else "a whole number"
+            at = render.arguments(self._subject, row)
+            raise RuleError(f"the guess gave {brief(result)} at {at}, and must give {wanted}")
+        return bool(result) if self._target == "wins" else int(result)
+
+    def _fault(
+        self, row: Row, state: Row, named: dict[str, Any], error: BaseException
+    ) -> Exception:
+        try:
+            self._takes.bind(*state, **named)
+        except TypeError:
+            params = listed(self._subject.first_game.params)
+            more = f", and may name the parameters {params}" if params else ""
+            return InputError(f"the guess must take {listed(self._subject.signature.state)}{more}")
+        at = render.arguments(self._subject, row)
+        return RuleError(f"the guess failed at {at}: {type(error).__name__}: {error}")
