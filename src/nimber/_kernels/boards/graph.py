@@ -16,7 +16,7 @@ def list_moves(vertices: int, reach: Words, moves: Words) -> int:
 
 
 @inline
-def first_part(vertices: int, reach: Words) -> int:
+def one_part(vertices: int, reach: Words) -> int:
     """The vertices that are connected to the first one."""
     part = unvisited = 1 << lowest(vertices)
     while unvisited and part != vertices:

@@ -63,10 +63,11 @@ def trimmed(cells: int, stride: int, column: int) -> int:
 
 
 @inline
-def first_part(cells: int, stride: int, column: int) -> int:
-    """The cells that are connected to the first one."""
+def one_part(cells: int, stride: int, column: int) -> int:
+    """One connected part. It grows from the middle, which takes the fewest steps."""
+    middle = (lowest(cells) + highest(cells)) >> 1
     right = cells & lowered(cells & ~column, 1)
-    part, before = 1 << lowest(cells), 0
+    part, before = 1 << lowest(cells & -1 << middle), 0
     while part != before and part != cells:
         before = part
         # Two steps between tests, because the test is hard for the processor to predict.
@@ -122,7 +123,7 @@ def _least_reflection(part: int, stride: int, column: int, height: int, width: i
 
 @inline
 def difficulty(part: int, stride: int, column: int) -> int:
-    """A guess at the work that a part needs. The weights were fitted on boards of 35 to 39 cells."""
+    """A guess at a part's work. The weights were fitted on 5 by 7, 4 by 9 and 3 by 12."""
     right, below = _dominoes(part, stride, column)
     left, above = right << 1, below << stride
     across, down = left | right, above | below

@@ -5,6 +5,9 @@ of a part's options. It keeps the set of values that the part may have, and test
 time: if an option has value v then the part does not, and if none has, the part's value is at
 most v. It stops once the value that was asked about is ruled in or out.
 
+Several threads may search for the same answer. Near the root, each leaves for last the options that
+another is in, and finds their results in the table.
+
 The game is Cram on a grid of the given `stride`, or Node Kayles if that is 0. `masks` is the
 `upright` of grid.py or the `reach` of graph.py.
 """
@@ -22,7 +25,7 @@ from nimber._kernels.boards.bits import (
     without_lowest,
 )
 from nimber._kernels.boards.stack import Stack
-from nimber._kernels.boards.table import Words, bucket_of, recall, store
+from nimber._kernels.boards.table import Words, bucket_of, recall, sealed, store
 from nimber._kernels.jit import inline, kernel
 
 # No position of 64 cells or vertices has a larger value: a part's is 1, or less than its size.
@@ -33,6 +36,8 @@ _ANY_VALUE = -1
 # Options are looked up this many at a time, so that their waits for memory overlap.
 _BATCH = 8
 _COST_OF_A_LOWER_VALUE = 4
+_COST_OF_A_BUSY_PART = 1 << 20
+_SHARED_DEPTH = 6
 
 
 def ask(stack: Stack, position: int, value: int) -> None:
@@ -53,10 +58,10 @@ def advance(
     stack: Stack, table: Words, stride: int, masks: Words, depth: int, most_moves: int
 ) -> tuple[int, int, int]:
     """Search on. Return the depth to go on from, the moves examined, and the entries added."""
-    frames, options, parts, moves = stack
+    frames, options, parts, moves, paths = stack
     column = grid.first_column(stride) if stride else 0
     examined = added = 0
-    opening, depth = depth == FRESH, max(depth, 0)
+    opening, depth = depth == FRESH, _caught_up(frames, max(depth, 0), table)
     while opening or examined < most_moves:
         frame = frames[depth]
         if opening:
@@ -69,11 +74,11 @@ def advance(
             if depth == 0:
                 return FINISHED, examined, added
             added += store(table, frame.part, frame.possible)
-            depth -= 1
+            frame.part, depth = 0, depth - 1
             _learn(frames[depth], options, frame.possible)
             continue
         value = _next_test(frame.possible, frame.wanted)
-        frame.chosen = _easiest_option(frame, options, value)
+        frame.chosen = _easiest_option(frame, options, parts, value, paths, depth)
         if frame.chosen < 0:
             frame.possible &= up_to(value)
             continue
@@ -94,8 +99,21 @@ def advance(
 def copy_entries(old: Words, new: Words) -> None:
     """Put the entries of a table, or of a slice of one, in another."""
     for at in range(0, len(old), 2):
-        if old[at]:
-            store(new, old[at], old[at + 1])
+        if old[at + 1]:
+            store(new, sealed(old[at], old[at + 1]), old[at + 1])
+
+
+@inline
+def _caught_up(frames: Any, depth: int, table: Words) -> int:
+    """The depth to go on from: the first at which another thread has done the work."""
+    for above in range(1, depth):
+        frame = frames[above]
+        frame.possible &= recall(table, frame.part) or _ANY_VALUE
+        if _is_settled(frame.possible, frame.wanted):
+            for below in range(above + 1, depth + 1):
+                frames[below].part = 0
+            return above
+    return depth
 
 
 @inline
@@ -124,7 +142,9 @@ def _push(frame: Any, parent: Any, part: int, wanted: int, possible: int) -> Non
 
 
 @inline
-def _easiest_option(frame: Any, options: Any, value: int) -> int:
+def _easiest_option(
+    frame: Any, options: Any, parts: Words, value: int, paths: Any, depth: int
+) -> int:
     """The index of the easiest option that may have this value, or -1 if none may."""
     easiest, least = -1, 1 << 62
     for index in range(frame.first_option, frame.end_option):
@@ -132,6 +152,9 @@ def _easiest_option(frame: Any, options: Any, value: int) -> int:
         needed, unsolved = value ^ option.known, option.end_part - option.first_part
         may_have = (unsolved > 1) | (unsolved == 1) & (lowered(option.possible, needed) & 1 == 1)
         cost = option.difficulty + _COST_OF_A_LOWER_VALUE * count(option.possible & up_to(needed))
+        for thread in range(len(paths) if depth < _SHARED_DEPTH else 0):
+            if paths[thread, depth + 1].part == parts[option.first_part]:
+                cost += _COST_OF_A_BUSY_PART
         if may_have & (cost < least):
             easiest, least = index, cost
     return easiest
@@ -199,7 +222,7 @@ def _split(
     if stride:
         left = grid.trimmed(left, stride, column)
     while left:
-        part = grid.first_part(left, stride, column) if stride else graph.first_part(left, masks)
+        part = grid.one_part(left, stride, column) if stride else graph.one_part(left, masks)
         left ^= part
         if count(part) < (4 if stride else 3):
             option.known ^= 1

@@ -24,20 +24,29 @@ _OPTION = _record("known", "first_part", "end_part", "possible", "difficulty")
 
 
 class Stack(NamedTuple):
-    """Frames, their options, the parts of those, and the moves of the newest frame."""
+    """One thread's frames, their options, the parts of those, and the newest frame's moves.
+
+    `paths` has the frames of every thread, a row each.
+    """
 
     frames: NDArray[Any]
     options: NDArray[Any]
     parts: Words
     moves: Words
+    paths: NDArray[Any]
 
 
-def new_stack() -> Stack:
-    """A stack that no position of 64 cells or vertices can overflow."""
+def new_stacks(threads: int) -> list[Stack]:
+    """A stack for each thread, which no position of 64 cells or vertices can overflow."""
+    paths = np.zeros((threads, _MOST_FRAMES), _FRAME)
     options = _MOST_FRAMES * _MOST_MOVES
-    return Stack(
-        np.empty(_MOST_FRAMES, _FRAME),
-        np.empty(options, _OPTION),
-        np.empty(options * _MOST_PARTS, np.int64),
-        np.empty(_MOST_MOVES, np.int64),
-    )
+    return [
+        Stack(
+            frames,
+            np.empty(options, _OPTION),
+            np.empty(options * _MOST_PARTS, np.int64),
+            np.empty(_MOST_MOVES, np.int64),
+            paths,
+        )
+        for frames in paths
+    ]

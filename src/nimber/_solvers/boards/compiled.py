@@ -1,17 +1,19 @@
 """Runs the compiled search in short bursts, and grows its table as far as memory allows."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from nimber._kernels.boards import search
-from nimber._kernels.boards.stack import new_stack
+from nimber._kernels.boards.stack import Stack, new_stacks
 from nimber._kernels.boards.table import BUCKET_WORDS, Words
 from nimber._model.limits import Job
 from nimber._model.progress import listener
 from nimber._model.text import byte_size
 
-_MOVES_A_BURST = 200_000
+_MOVES_A_BURST = 100_000
+_MOST_THREADS = 8
 # A move here takes about as long as this many in a kernel that only fills in a table.
 COST_OF_A_MOVE = 20
 _BUCKET_BYTES = 8 * BUCKET_WORDS
@@ -27,7 +29,7 @@ class CompiledSearch:
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._stack = new_stack()
+        self._stacks = new_stacks(min(job.threads, _MOST_THREADS))
         self._most_buckets = min(
             max(int(min(job.limits.memory, 2**60) * _SHARE_OF_MEMORY) // _BUCKET_BYTES, 1),
             _MOST_BUCKETS,
@@ -40,16 +42,34 @@ class CompiledSearch:
             return False
         if (stride, reach) != self._game:
             self._use(stride, reach)
-        search.ask(self._stack, _signed(position), value)
-        depth = search.FRESH
-        while depth != search.FINISHED:
-            depth, moves, added = search.advance(
-                self._stack, self._table, stride, self._masks, depth, self._burst()
-            )
-            self._entries += added
-            self._job.spend(moves=moves * COST_OF_A_MOVE, compiled=True)
-            self._grow_if_crowded()
-        return search.answer(self._stack)
+        for stack in self._stacks:
+            search.ask(stack, _signed(position), value)
+        # Most questions take one burst, which is not worth a thread.
+        depths = self._settle_up([self._burst(self._stacks[0], search.FRESH)])
+        if search.FINISHED not in depths:
+            depths = self._together(depths + [search.FRESH] * (len(self._stacks) - 1))
+        return search.answer(self._stacks[depths.index(search.FINISHED)])
+
+    def _together(self, depths: list[int]) -> list[int]:
+        """Search on every stack, until one has the answer."""
+        with ThreadPoolExecutor(len(depths)) as pool:
+            while search.FINISHED not in depths:
+                others = pool.map(self._burst, self._stacks[1:], depths[1:])
+                depths = self._settle_up([self._burst(self._stacks[0], depths[0]), *others])
+        return depths
+
+    def _burst(self, stack: Stack, depth: int) -> tuple[int, int, int]:
+        # A small table is looked at again before it can overflow.
+        moves = min(_MOVES_A_BURST, 8 * self._buckets) if self._can_grow else _MOVES_A_BURST
+        return search.advance(stack, self._table, self._game[0], self._masks, depth, moves)
+
+    def _settle_up(self, bursts: list[tuple[int, int, int]]) -> list[int]:
+        """Account for a round of bursts, and return the depths at which they stopped."""
+        depths, moves, added = zip(*bursts, strict=True)
+        self._entries += sum(added)
+        self._job.spend(moves=sum(moves) * COST_OF_A_MOVE, compiled=True)
+        self._grow_if_crowded()
+        return list(depths)
 
     def _use(self, stride: int, reach: Sequence[int]) -> None:
         """Start afresh, since the same word now means another position."""
@@ -68,10 +88,6 @@ class CompiledSearch:
     @property
     def _can_grow(self) -> bool:
         return self._buckets * _GROWTH <= self._most_buckets
-
-    def _burst(self) -> int:
-        """A small table is looked at again before it can overflow."""
-        return min(_MOVES_A_BURST, 8 * self._buckets) if self._can_grow else _MOVES_A_BURST
 
     def _grow_if_crowded(self) -> None:
         if self._can_grow and self._entries > 2 * self._buckets:
