@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import count
 from math import isqrt
@@ -229,4 +230,5 @@ if __name__ == "__main__":
     # The hand-written recursion needs a deep stack.
     sys.setrecursionlimit(10**7)
     threading.stack_size(2**29)
-    threading.Thread(target=main).start()
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(main).result()

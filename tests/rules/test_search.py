@@ -83,7 +83,7 @@ def test_a_rule_that_is_dense_only_in_places_is_not_refused():
 def test_an_integer_state_takes_under_200_bytes(rule):
     values = search(rule)
     tracemalloc.start()
-    values.value(7 * 20_000 if "7" in rule else 6000)
+    values.value(7 * 20_000 if "7" in rule else 30_000)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200 * len(values._sweep._walk.known)

@@ -10,15 +10,13 @@ from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import Split, State
 from nimber._model.values import Extent, Values
-from nimber._solvers.search_walk import Walk
+from nimber._solvers.search_walk import CHECKED_RESULTS, Walk
 from nimber._solvers.sweep import Sweep
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-# So many states are solved with every result checked, which is where a rule's slips show.
-_CHECKED_STATES = 64
 _MOST_LISTED = 2**16
 
 
@@ -52,6 +50,10 @@ class _GrundyWalk(Walk):
                     if (value := get(result)) is not None:
                         seen.add(value)
                         continue
+                    if self.trusted:
+                        yield result
+                        seen.add(known[result])
+                        continue
                 elif type(result) is Split:
                     value = 0
                     for part in result:
@@ -74,7 +76,7 @@ class _GrundyWalk(Walk):
 
     def fill(self, keys: Iterable[State], depth: int) -> None:
         states = iter(keys)
-        self.solve(islice(states, max(0, _CHECKED_STATES - len(self.known))), depth=depth)
+        self.solve(islice(states, max(0, CHECKED_RESULTS - len(self.known))), depth=depth)
         while not self._needs_checks and (state := self._fill_while_easy(states)) is not None:
             self.solve([state], depth=depth)
         self.solve(states, depth=depth)

@@ -14,13 +14,15 @@ from nimber._model import faults
 from nimber._model.errors import CycleError, LimitError, NimberError
 from nimber._model.game import Game
 from nimber._model.limits import Job
-from nimber._model.states import Option, State, freeze
+from nimber._model.states import Option, Split, State, freeze
 from nimber._solvers.search_guard import Guard
 
 # Only the deepest states keep their place in the rule. The others start it again when the walk
 # comes back to them, so a state on a long line of play costs no more than a solved one.
 _LIVE_FRAMES = 1024
 _MOVES_A_BATCH = 4096
+# A rule's slips show in its first results.
+CHECKED_RESULTS = 256
 
 
 class SplitsError(Exception):
@@ -45,6 +47,9 @@ class Walk(ABC):
         self.known: dict[State, Any] = {}
         # Numbers that are kept somewhere else. They are copied here when they are needed.
         self.elsewhere: Callable[[State], int | None] | None = None
+        # Whether a result of the same type as its state can be taken as it is, with no check.
+        self.trusted = False
+        self._checks_left = CHECKED_RESULTS
         self._canonical = game.traits.canonical
         self._shape = game.shape
         self._opened = self._issued = 0
@@ -87,7 +92,11 @@ class Walk(ABC):
     def parts(self, state: State, result: Any) -> Option:
         """The canonical states that a result of the rule leaves, checked."""
         if self._canonical is None and faults.is_plain(self._shape, state, result):
+            self._checks_left -= 1
+            self.trusted = self._checks_left <= 0
             return (result,)
+        if type(result) is not Split:
+            self._checks_left, self.trusted = sys.maxsize, False
         option = self.game.as_option(state, result)
         return tuple(map(self.key, option)) if self._canonical else option
 
@@ -133,13 +142,14 @@ class Walk(ABC):
         next_look = guard.FIRST_LOOK
         while True:
             for state in frame:
-                if state in known:
-                    raise CycleError.through(path[path.index(state) :])
                 if elsewhere and (number := elsewhere(state)) is not None:
                     known[state] = number
                     continue
-                path.append(state)
+                met = len(known)
                 known[state] = None
+                if len(known) == met:
+                    raise CycleError.through(path[path.index(state) :])
+                path.append(state)
                 self._opened += 1
                 if len(path) >= next_look:
                     if next_look > most:

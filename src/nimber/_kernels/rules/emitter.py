@@ -26,10 +26,11 @@ def word(value: int | Word) -> Word:
 
 
 class Label(NamedTuple):
-    """A place to jump to, and how many loops with no fixed order are around it."""
+    """A place to jump to."""
 
     block: Any
-    unordered: int
+    serial: int  # how many blocks were made before it
+    unordered: int  # how many loops with no fixed order are around it
 
 
 class Slot:
@@ -61,6 +62,7 @@ class Emitter:
         self.unordered: list[list[Slot]] = []
         # Arrays and callbacks whose addresses are in the code.
         self.kept: list[object] = []
+        self._jumps: list[Label] = []
         self.give_up = self.label()
         self.steps_left = self.slot(0)
 
@@ -90,9 +92,10 @@ class Emitter:
 
     def label(self) -> Label:
         """A place that `place` will fix."""
-        if len(self._function.blocks) > _MOST_BLOCKS:
+        serial = len(self._function.blocks)
+        if serial > _MOST_BLOCKS:
             raise NotCompilableError("it is too long")
-        return Label(self._function.append_basic_block(), len(self.unordered))
+        return Label(self._function.append_basic_block(), serial, len(self.unordered))
 
     def place(self, label: Label) -> None:
         """Go on at the label."""
@@ -105,6 +108,7 @@ class Emitter:
             raise NotCompilableError(
                 "it leaves a loop over a set early, so the set's order matters"
             )
+        self._jumps.append(label)
         self.ir.branch(label.block)
         self.ir.position_at_end(self.label().block)
 
@@ -137,21 +141,35 @@ class Emitter:
         top, after = self.label(), self.label()
         self.place(top)
         if counted:
-            self.steps_left.add(-1)
-            self.require(self.compare(self.steps_left.get(), "!=", 0))
+            self._spend(1)
         yield after
         self.jump(top)
         self.place(after)
 
     @contextmanager
     def counting(self, stop: int | Word | Slot) -> Iterator[Word]:
-        """The block runs for each index from 0 to just before `stop`, which may change."""
-        index = self.slot(0)
-        with self.loop() as after:
+        """The block runs for each index from 0 to just before `stop`, which may be a variable."""
+        # A loop that always runs to its end pays for its steps in advance, which is quicker.
+        # Whether it does is known only once the block is written, and is then a constant.
+        in_advance = Slot(self._entry, self._entry.alloca(INT))
+        paid = self.compare(self.ir.load(in_advance.address), "!=", 0)
+        if not isinstance(stop, Slot):
+            self._spend(self.choose(paid, stop, 0))
+        index, start, jumps = self.slot(0), len(self._function.blocks), len(self._jumps)
+        with self.loop(counted=False) as after:
             at = index.get()
             self.jump_unless(self.below(at, stop.get() if isinstance(stop, Slot) else stop), after)
+            with self.when(self.ir.not_(paid)):
+                self._spend(1)
             yield at
             index.add(1)
+        leaves = any(to.serial < start and to != self.give_up for to in self._jumps[jumps:])
+        in_advance.set(not leaves and not isinstance(stop, Slot))
+
+    def _spend(self, steps: int | Word) -> None:
+        left = self.ir.usub_with_overflow(self.steps_left.get(), word(steps))
+        self.require(self.ir.not_(self.ir.extract_value(left, 1)))
+        self.steps_left.set(self.ir.extract_value(left, 0))
 
     @contextmanager
     def in_no_order(self) -> Iterator[None]:

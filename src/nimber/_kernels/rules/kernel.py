@@ -131,10 +131,15 @@ class _Writer:
         code.require(code.below(column, columns))
         return code.ir.gep(self._table, [code.ir.add(code.ir.mul(row, columns), column)])
 
-    def _number(self, state: Value) -> Word:
-        number = self._code.ir.sext(self._code.ir.load(self._cell(state)), INT)
-        self._code.require(self._code.compare(number, ">=", 0))
-        return number
+    def _number(self, parts: tuple[Value, ...]) -> Word:
+        """The XOR of the states' numbers. If one is unsolved, that is for the interpreter."""
+        code = self._code
+        total = signs = ir.Constant(_CELL, 0)
+        for part in parts:
+            number = code.ir.load(self._cell(part))
+            total, signs = code.ir.xor(total, number), code.ir.or_(signs, number)
+        code.require(code.ir.icmp_signed(">=", signs, ir.Constant(_CELL, 0)))
+        return code.ir.zext(total, INT)
 
     def _solve(self, game: Game, state: Value) -> Word:
         code = self._code
@@ -155,14 +160,12 @@ class _Writer:
         parts = result.items if isinstance(result, Group) and result.kind == "split" else (result,)
         self._moves.add(1)
         if self._goal == "grundy":
-            value = word(0)
-            for part in parts:
-                value = code.ir.xor(value, self._number(part))
+            value = self._number(parts)
             code.ir.store(self._frame["serial"].get(), code.ir.gep(self._stamps, [value]))
         elif len(parts) > 1:
             code.abandon()
         else:
-            wins = self._number(parts[0]) if parts else word(self._goal == "misere")
+            wins = self._number(parts) if parts else word(self._goal == "misere")
             with code.when(code.compare(wins, "==", 0)):
                 self._result.set(1)
                 code.jump(self._settled, in_any_order=True)
