@@ -77,13 +77,17 @@ class Answers:
 
     def pattern(self, game: str, misere: bool) -> Answer:
         """The formula behind a game's values, and their proved period."""
-        from nimber._verbs.pattern import pattern
+        from nimber._render import pattern as render
+        from nimber._verbs.pattern import find_pattern
+        from nimber._verbs.pattern_arguments import as_subject
 
         rules = self._library.game(game)
-        found = pattern(rules, misere=misere, limits=self._job.limits)
-        keys = ("target", "formula", "basis", "checked_to")
-        period = None if misere else self._period(rules)
-        return {key: found and getattr(found, key) for key in keys} | {"period": period}
+        self._job.restart()
+        found = find_pattern(as_subject(rules, None, None, misere), self._job, None, None)
+        return render.as_json(found, None) | {
+            "evidence": found.law and render.evidence(found),
+            "period": None if misere else self._period(rules),
+        }
 
     def _period(self, game: Game) -> Answer | None:
         from nimber._verbs.period import period

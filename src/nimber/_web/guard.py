@@ -68,7 +68,9 @@ class Guard:
             await send(message)
 
         app = self._app
-        if scope["type"] == "http" and not is_ours(Headers(scope=scope).get("host", ""), self._host):
+        if scope["type"] == "http" and not is_ours(
+            Headers(scope=scope).get("host", ""), self._host
+        ):
             error = "the server does not answer to this name. Start it with --host NAME."
             app = JSONResponse({"error": error}, HTTPStatus.BAD_REQUEST)
         await app(scope, receive, send_with_policy)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -40,8 +41,8 @@ class Library:
 
     def menu(self) -> Iterator[dict[str, Any]]:
         """Every game on offer, with a position to start from."""
-        for name, named in self._own.items():
-            example = f"{name} {_first_state(named)}".strip()
+        for name in self._own:
+            example = self._example(name)
             yield {"name": name, "rule": self._rules[name], "example": example, "own": True}
         for entry in entries():
             if entry.takes != "graph":
@@ -104,6 +105,14 @@ class Library:
         self._own[str(game)] = named._replace(game=game)
         self._rules[str(game)] = rule
 
+    def _example(self, name: str) -> str:
+        """The first guess at a small position that the game accepts, or else only its name."""
+        size = self._own[name].game.shape.size
+        for guess in ("12" if size == 1 else ",".join(["5"] * (size or 3)), "3x4", "0,0"):
+            with suppress(InputError):
+                return str(self.position(f"{name} {guess}"))
+        return name
+
     def _find(self, text: str) -> Named:
         if text in self._own:
             return self._own[text]
@@ -121,11 +130,3 @@ def _without_folders(name: str, on_graph: bool) -> str:
         game, _, path = name.partition(":")
         return f"{game}:{Path(path).name}"
     return Path(name).name
-
-
-def _first_state(named: Named) -> str:
-    """A guess at a small position, where the game's arguments allow one."""
-    size = named.game.shape.size
-    if named.on_graph or named.game.traits.read:
-        return ""
-    return {None: "3 4 5", 1: "12"}.get(size) or ",".join(["5"] * (size or 0))

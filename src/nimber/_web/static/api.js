@@ -22,7 +22,10 @@ export function valuesOf(game, to) {
   if (!tables.has(key)) {
     if (tables.size >= MOST_TABLES_KEPT) tables.clear();
     const forget = () => (tables.delete(key), null);
-    tables.set(key, ask("table", { game, to }).then((table) => table.values, forget));
+    tables.set(
+      key,
+      ask("table", { game, to }).then((table) => table.values, forget),
+    );
   }
   return tables.get(key);
 }

@@ -24,7 +24,8 @@ function open(view) {
 function switchTo(view) {
   if (view === settings.view) return;
   if (settings.game && settings.game !== play.currentGame()) {
-    if (view === "play") Object.assign(settings, { position: exampleOf(settings.game), first: null });
+    if (view === "play")
+      Object.assign(settings, { position: exampleOf(settings.game), first: null });
     else settings.to = null;
   }
   if (view === "values") settings.game = play.currentGame();

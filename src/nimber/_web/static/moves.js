@@ -1,7 +1,7 @@
 // The list of moves. It is how a game without a board is played.
 
-import { button, byId, capitalised, counted, fill, html } from "./dom.js";
-import { valueTag } from "./panels.js";
+import { button, byId, counted, fill, html } from "./dom.js";
+import { valueTag, worded } from "./labels.js";
 
 const panel = byId("moves");
 let wasNeeded = false;
@@ -12,7 +12,7 @@ export function showMoves(parts, { show, active, isNeeded, pick, typeMove }) {
   const item = (move) =>
     button(
       { class: show.wins && move.good && "good", disabled: !active, onclick: () => pick(move) },
-      html("span", {}, capitalised(move.text)),
+      html("span", {}, worded(move)),
       show.values && move.grundy !== null && valueTag(move.grundy),
     );
   const hadFocus = panel.contains(document.activeElement);

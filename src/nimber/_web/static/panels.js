@@ -1,8 +1,9 @@
 // What stands beside the table: the verdict, the explanation and the moves so far.
 
 import { settings } from "./address.js";
-import { byId, capitalised, fill, html } from "./dom.js";
-import { does, nameOf, seatMark } from "./status.js";
+import { byId, fill, html } from "./dom.js";
+import { aside, heading, seatMark, valueTag, worded } from "./labels.js";
+import { does, nameOf } from "./status.js";
 import { turnsTo } from "./turn.js";
 
 const MOST_MOVES_NAMED = 3;
@@ -16,16 +17,10 @@ export function showPanels(turn, solved) {
   showPanel("history", [history(turn)]);
 }
 
-export const valueTag = (value) =>
-  html("span", { class: value === 0 ? "value zero" : "value" }, String(value));
-
 function showPanel(id, sections) {
   byId(id).hidden = !sections.some(Boolean);
   fill(byId(id), sections.filter(Boolean));
 }
-
-const heading = (text, note) =>
-  html("h3", {}, text, note && html("span", { class: "basis" }, note));
 
 function verdict({ mover }, { outcome, score, basis, moves, parts }) {
   const result = {
@@ -41,16 +36,16 @@ function verdict({ mover }, { outcome, score, basis, moves, parts }) {
     html(
       "ul",
       { class: "good-moves" },
-      good.slice(0, MOST_MOVES_NAMED).map((move) => html("li", {}, capitalised(move.text))),
+      good.slice(0, MOST_MOVES_NAMED).map((move) => html("li", {}, worded(move))),
     ),
-    good.length > 0 && more && html("p", { class: "aside" }, "See the list of moves for more."),
+    good.length > 0 && more && aside("The list of moves may have more."),
   ];
 }
 
 function scoreOf(mover, score) {
-  if (score === "0") return "From here on, both sides score the same.";
+  if (score === "0") return "Both sides score the same from here on.";
   const comparison = score.startsWith("-") ? `${score.slice(1)} less` : `${score} more`;
-  return `From here on, ${does(mover, "score").replace(/^You|^The/, (word) => word.toLowerCase())} ${comparison}.`;
+  return `${does(mover, "score")} ${comparison} from here on.`;
 }
 
 function value({ grundy, parts, misere }) {
@@ -58,7 +53,7 @@ function value({ grundy, parts, misere }) {
     const reason = misere
       ? "Grundy values do not decide misère play, so they are hidden."
       : "No Grundy value is known for this position.";
-    return [heading("Grundy value"), html("p", { class: "aside" }, reason)];
+    return [heading("Grundy value"), aside(reason)];
   }
   const known = parts.every((part) => part.grundy !== null);
   const terms = parts.map((part, index) => [index > 0 && " xor ", valueTag(part.grundy)]);
@@ -84,11 +79,8 @@ function dedented(text) {
 
 function history(turn) {
   const item = ({ before, move }) =>
-    html("li", { title: nameOf(before.mover) }, seatMark(before.mover), capitalised(move.text));
+    html("li", { title: nameOf(before.mover) }, seatMark(before.mover), worded(move));
   const played = turnsTo(turn).slice(1);
-  const aside = "None yet. Play on your own first, then turn on the switches to see the theory.";
-  return [
-    heading("Moves so far"),
-    played.length ? html("ol", {}, played.map(item)) : html("p", { class: "aside" }, aside),
-  ];
+  const none = "None yet. Play on your own first, then turn on the switches to see the theory.";
+  return [heading("Moves so far"), played.length ? html("ol", {}, played.map(item)) : aside(none)];
 }

@@ -8,7 +8,7 @@
 //   animate    what else happens when it is made
 //   follow     the hint to show after the first of two steps
 
-import { fill } from "./dom.js";
+import { fill, html } from "./dom.js";
 import { keepFocus, steerByArrows } from "./keys.js";
 
 export class Picker {
@@ -21,11 +21,10 @@ export class Picker {
   constructor(container, nodes, { ways, ...options }) {
     this.#ways = ways;
     this.#options = options;
-    this.#area = Object.assign(document.createElement("div"), { className: "area" });
+    this.#area = html("div", { class: "area" }, nodes);
     this.#targets = new Set(ways.flatMap((way) => way.steps));
-    fill(this.#area, nodes);
     for (const target of this.#targets) this.#listenTo(target);
-    this.#area.addEventListener("keydown", ({ key }) => key === "Escape" && this.#select(null));
+    this.#area.addEventListener("keydown", ({ key }) => key === "Escape" && this.#cancel());
     this.#select(null);
     steerByArrows(this.#area);
     keepFocus(container, () => fill(container, this.#area));
@@ -67,6 +66,11 @@ export class Picker {
     else this.#select(target === this.#selected ? null : target);
   }
 
+  #cancel() {
+    this.#selected?.focus();
+    this.#select(null);
+  }
+
   #completedBy(target) {
     const finished = this.#from(this.#selected).find((way) => way.steps.at(-1) === target);
     const begun = this.#from(target);
@@ -87,7 +91,10 @@ export class Picker {
     for (const each of this.#targets) each.disabled = !(active && usable.has(each));
     this.#mark("selected", target ? [target] : []);
     this.#mark("next", ends);
-    this.#mark("good", good.flatMap((way) => (target ? way.steps.slice(-1) : way.steps)));
+    this.#mark(
+      "good",
+      good.flatMap((way) => (target ? way.steps.slice(-1) : way.steps)),
+    );
     this.point(null);
     prompt(open[0]?.follow);
   }

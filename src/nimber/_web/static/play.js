@@ -30,8 +30,8 @@ export function resume() {
   else start(settings.position, 0, settings.first);
 }
 
-export const currentGame = () =>
-  (turn?.position === settings.position && solved.parts[0]?.game) || settings.position.split(" ")[0];
+/** The first word of the position, with any parameters in brackets. */
+export const currentGame = () => settings.position.match(/[^\s(]+(\(.*?\))?/)?.[0] ?? "";
 
 const isComputers = ({ mover }) => mover === 1 && !settings.twoPlayers;
 
@@ -108,6 +108,7 @@ function showActions() {
   byId("restart").disabled = !turn.before;
   byId("pass").hidden = settings.twoPlayers;
   byId("pass").disabled = Boolean(turn.before) || isComputers(turn) || !solved.reply;
+  byId("set-up").disabled = false;
   byId("set-up").ariaPressed = String(settingUp);
   byId("set-up").textContent = settingUp ? "Done" : "Set up";
 }
@@ -115,7 +116,6 @@ function showActions() {
 const undoneTurn = () => turnsTo(turn.before).findLast((earlier) => !isComputers(earlier));
 
 function restart(mover, setUp = false) {
-  if (!turn) return;
   const { position, first } = turnsTo(turn)[0];
   settingUp = setUp;
   start(position, mover, first);

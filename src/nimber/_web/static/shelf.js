@@ -6,15 +6,28 @@ import { button, byId, capitalised, fill, html } from "./dom.js";
 const FEATURED = [
   { name: "nim", title: "Nim", art: "stones", example: "nim 3 4 5" },
   { name: "kayles", title: "Kayles", art: "pin", example: "kayles 6 10" },
-  { name: "wythoff", title: "Wythoff's queen", art: "queen", example: "wythoff 8,11" },
-  { name: "knight", title: "Multi Knight", art: "knight", example: "knight 0,5 1,1 3,4 4,0" },
+  {
+    name: "wythoff",
+    title: "Wythoff's queen",
+    short: "Wythoff",
+    art: "queen",
+    example: "wythoff 8,11",
+  },
+  {
+    name: "knight",
+    title: "Multi Knight",
+    short: "Knights",
+    art: "knight",
+    example: "knight 0,5 1,1 3,4 4,0",
+  },
   { name: "cram", title: "Cram", art: "domino", example: "cram 4x5" },
   { name: "chomp", title: "Chomp", art: "chocolate", example: "chomp 4x7" },
 ];
-// The catalogue words these two in numbers, and the page shows a board.
+// The catalogue words these for the command line, and the page shows a board.
 const ON_A_BOARD = {
+  domineering: "Place a domino on two free squares: Left vertically, and Right horizontally.",
   wythoff: "Move the queen up, left, or along the diagonal, any distance towards the corner.",
-  knight: "Move one knight, by a jump that ends nearer the bottom right. Knights may share a square.",
+  knight: "Jump one knight towards the bottom right. Knights may share a square.",
 };
 const CODE_RULE =
   "A take-and-break game: digit t of the code says how many heaps may be left after taking t.";
@@ -24,11 +37,11 @@ let catalogue = [];
 /** Offer the games. `choose` is given a position of the one that is picked. */
 export function stockShelf(games, choose) {
   catalogue = games;
-  const tile = ({ name, title, art, example }) =>
+  const tile = ({ name, title, short, art, example }) =>
     button(
       { "data-game": name, onclick: () => choose(example, name) },
       html("img", { src: `art/${art}.svg`, alt: "" }),
-      title,
+      short ?? title,
     );
   const group = (label, own) => {
     const members = games.filter((game) => game.own === own);
@@ -36,7 +49,7 @@ export function stockShelf(games, choose) {
     return options.length > 0 && html("optgroup", { label }, options);
   };
   const select = byId("catalogue");
-  const prompt = html("option", { value: "", disabled: "", selected: "" }, "More games");
+  const prompt = html("option", { value: "", disabled: "", selected: "" }, "More…");
   fill(select, prompt, group("From the command line", true), group("Built in", false));
   select.addEventListener("change", () => {
     const { name, example, own } = entryFor(select.value);

@@ -2,14 +2,13 @@
 
 import { settings } from "./address.js";
 import { byId, capitalised, fill, html } from "./dom.js";
+import { seatMark } from "./labels.js";
 
 export const nameOf = (seat) =>
   settings.twoPlayers ? `Player ${seat + 1}` : ["You", "The computer"][seat];
 
 /** A seat with its verb: "You win", "The computer wins". */
 export const does = (seat, verb) => `${nameOf(seat)} ${verb}${nameOf(seat) === "You" ? "" : "s"}`;
-
-export const seatMark = (seat) => html("span", { class: "seat", "data-seat": seat });
 
 export function showStatus(turn, solved, settingUp) {
   const over = solved.moves.length === 0 && !settingUp;

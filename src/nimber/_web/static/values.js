@@ -5,6 +5,7 @@ import { ask, Refusal } from "./api.js";
 import { heatMap } from "./charts/heat.js";
 import { sequence } from "./charts/sequence.js";
 import { byId, fill, html } from "./dom.js";
+import { aside, heading } from "./labels.js";
 import { announce } from "./shelf.js";
 import { run, sentence } from "./task.js";
 
@@ -18,7 +19,7 @@ export function plot() {
   saveSettings();
   run(async (signal) => {
     const table = await ask("table", { game, to, misere }, signal);
-    byId("table-to").value = (table.values ?? table.wins).length - 1;
+    byId("table-to").value = lastOf(table);
     announce([table.game]);
     drawChart(table, null);
     showPattern(aside("Looking for a pattern…"));
@@ -29,13 +30,17 @@ export function plot() {
 async function findPattern(table, question, signal) {
   try {
     const found = await ask("pattern", question, signal);
-    showPattern(formula(found), found.period && proof(found.period));
-    drawChart(table, found.period);
+    showPattern([formula(found), found.period && proof(found.period)], found.basis);
+    if (found.period) drawChart(table, found.period);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     showPattern(aside(`No pattern was found. ${sentence(error.message)}`));
   }
 }
+
+const showPattern = (body, basis) => fill(byId("pattern"), heading("Pattern", basis), body);
+
+const lastOf = ({ values, wins }) => (values ?? wins).length - 1;
 
 function clear() {
   plotted = null;
@@ -49,42 +54,41 @@ function drawChart(table, period) {
   const frame = html("div", { class: "frame" });
   const title = table.values ? "Grundy values" : "Wins and losses for the player to move";
   const legend = html("p", { class: "legend" });
-  fill(chart, html("h3", {}, title), frame, legend, readout);
+  fill(chart, heading(title), frame, legend, readout);
   const draw = table.names.length === 1 ? sequence : heatMap;
   const say = (text) => fill(readout, text);
   const { picture, keys } = draw(table, { period, width: frame.clientWidth, say });
   fill(frame, picture);
-  fill(legend, keys.map(([kind, text]) => html("span", {}, html("i", { class: kind }), text)));
+  fill(
+    legend,
+    keys.map(([kind, text]) => html("span", {}, html("i", { class: kind }), text)),
+  );
 }
 
-const aside = (text) => html("p", { class: "aside" }, text);
-const heading = (text, basis) => html("h3", {}, text, basis && html("span", { class: "basis" }, basis));
-const showPattern = (...sections) => fill(byId("pattern"), heading("Pattern"), sections);
-
-function formula({ target, formula, basis, checked_to: checked }) {
-  if (formula === null) return aside("No formula that nimber knows fits these values.");
-  const reach = [checked].flat().map((end) => BigInt(end ?? 0).toLocaleString("en")).join(" by ");
-  const grounds = {
-    proved: "This is proved for every size.",
-    conjectured: `This is a conjecture. It fits every value up to ${reach}.`,
-  }[basis];
+function formula({ target, formula, evidence, checked_to: checked }) {
+  if (formula === null) {
+    return aside(`No formula was found for the values up to ${checked.toLocaleString("en")}.`);
+  }
   return [
     html("p", {}, target === "wins" ? "The player to move wins when" : "The Grundy value is"),
     html("pre", { class: "formula" }, formula),
-    aside(grounds ?? `This was checked up to ${reach}.`),
+    aside(evidence),
   ];
 }
 
 function proof({ preperiod, period, saltus }) {
   const step = `g(n + ${period}) = g(n)${saltus ? ` + ${saltus}` : ""}`;
-  return [heading("Period", "proved"), html("p", {}, html("code", {}, step), ` from n = ${preperiod} on.`)];
+  return [
+    heading("Period", "proved"),
+    html("p", {}, html("code", {}, step), ` from n = ${preperiod} on.`),
+  ];
 }
 
 byId("table-form").addEventListener("submit", (event) => {
   event.preventDefault();
   const [game, to] = [byId("table-game").value.trim(), Number(byId("table-to").value)];
   // A range that was only left over from another game may not suit this one.
-  const isLeftOver = game !== settings.game && to === (plotted?.table.values ?? plotted?.table.wins)?.length - 1;
+  const isLeftOver = game !== settings.game && plotted && to === lastOf(plotted.table);
   Object.assign(settings, { game, to: (!isLeftOver && to) || null });
   plot();
 });

@@ -2,9 +2,7 @@
 
 import { range } from "../dom.js";
 import { sizeControls } from "./controls.js";
-import { grid, named, onSquare, writeValue } from "./grid.js";
-
-const LONGEST_SIDE = 20;
+import { grid, LONGEST_SIDE, named, onSquare, writeValue } from "./grid.js";
 
 export const chocolate = { isShared: false, draw };
 
@@ -13,7 +11,9 @@ function draw([part], { show, change }) {
   const whole = (part.past[0] ?? part).state;
   const [height, width] = [whole.length, whole[0]].map((side) => Math.min(side, LONGEST_SIDE));
   const squares = rows.map((length, row) =>
-    range(length).map((column) => onSquare("block", [row, column], `Square ${named([row, column])}`)),
+    range(length).map((column) =>
+      onSquare("block", [row, column], `Square ${named([row, column])}`),
+    ),
   );
   squares[0][0].classList.add("poisoned");
   squares[0][0].ariaLabel = "The poisoned square";

@@ -1,6 +1,7 @@
 // The controls for setting up a position.
 
 import { button, html } from "../dom.js";
+import { LONGEST_SIDE } from "./grid.js";
 
 /** A number between `least` and `most`, with a button on each side. */
 export function stepper(name, value, [least, most], change) {
@@ -19,7 +20,7 @@ export function stepper(name, value, [least, most], change) {
 
 /** Steppers for the rows and columns of a board. */
 export function sizeControls(rows, columns, change) {
-  const limits = [1, 20];
+  const limits = [1, LONGEST_SIDE];
   return controls(
     ["Rows", stepper("rows", rows, limits, (count) => change(count, columns))],
     ["Columns", stepper("columns", columns, limits, (count) => change(rows, count))],
@@ -27,4 +28,8 @@ export function sizeControls(rows, columns, change) {
 }
 
 export const controls = (...items) =>
-  html("div", { class: "controls" }, items.map((item) => html("span", {}, item)));
+  html(
+    "div",
+    { class: "controls" },
+    items.map((item) => html("span", {}, item)),
+  );

@@ -1,7 +1,7 @@
 // Cram and Domineering. A state is a drawing such as "..#/...", where # is a covered square.
 
 import { html } from "../dom.js";
-import { valueTag } from "../panels.js";
+import { valueTag } from "../labels.js";
 import { sizeControls } from "./controls.js";
 import { at, grid, named, onSquare } from "./grid.js";
 
@@ -23,7 +23,9 @@ function draw([part], { show, change, mover }) {
     return onSquare(kind, [row, column], label, change && (() => toggle(row, column)));
   };
   const squares = rows.map((line, row) => [...line].map((_, column) => square(row, column)));
-  const laid = part.past.map((turn, index) => domino(covered(turn.state, states[index + 1]), turn.mover));
+  const laid = part.past.map((turn, index) =>
+    domino(covered(turn.state, states[index + 1]), turn.mover),
+  );
 
   const extras = [];
   const ways = part.moves.flatMap((move) => {
@@ -32,8 +34,16 @@ function draw([part], { show, change, mover }) {
     const ghost = domino(places, mover, "ghost");
     const value = show.values && move.grundy !== null && valueTag(move.grundy);
     const isMarked = show.wins && move.good;
-    extras.push(ghost, (value || isMarked) && spanning(places, isMarked ? "joint wins" : "joint", value));
-    return [ends, ends.toReversed()].map((steps) => ({ move, steps, touched: [ghost], follow: FOLLOW }));
+    extras.push(
+      ghost,
+      (value || isMarked) && spanning(places, isMarked ? "joint wins" : "joint", value),
+    );
+    return [ends, ends.toReversed()].map((steps) => ({
+      move,
+      steps,
+      touched: [ghost],
+      follow: FOLLOW,
+    }));
   });
   const resize = (height, width) => change([`${height}x${width}`]);
   return {
@@ -42,7 +52,9 @@ function draw([part], { show, change, mover }) {
       change && sizeControls(rows.length, rows[0].length, resize),
     ],
     ways,
-    hint: change ? "Pick squares to cut them out, then press Done." : "Pick two squares for a domino.",
+    hint: change
+      ? "Pick squares to cut them out, then press Done."
+      : "Pick two squares for a domino.",
   };
 }
 

@@ -3,6 +3,8 @@
 import { valuesOf } from "../api.js";
 import { button, html, range } from "../dom.js";
 
+export const LONGEST_SIDE = 20;
+
 /** The custom properties that put an element on a square. */
 export const at = ([row, column]) => ({ "--row": row, "--column": column });
 
@@ -48,7 +50,9 @@ export function writeValue(square, value) {
 export async function writeValues(squares, game) {
   const values = await valuesOf(game, Math.max(squares.length - 1, 1));
   if (!values) return;
-  squares.forEach((line, row) => line.forEach((each, column) => writeValue(each, values[row][column])));
+  squares.forEach((line, row) =>
+    line.forEach((each, column) => writeValue(each, values[row][column])),
+  );
 }
 
 export function slide(piece, square) {

@@ -2,12 +2,13 @@
 
 import { valuesOf } from "../api.js";
 import { button, capitalised, fill, html, range } from "../dom.js";
-import { valueTag } from "../panels.js";
+import { valueTag } from "../labels.js";
 import { controls, stepper } from "./controls.js";
 
 const MOST_TOKENS = 60;
 const NEW_HEAP = 3;
-const FOLLOW = "Now pick the last pin to knock down, or the same one again for that pin alone.";
+const FOLLOW_ONE = "Pick it again to knock down this pin alone, or pick the last of several.";
+const FOLLOW = "Now pick the last pin to knock down.";
 
 export const stones = { isShared: true, draw: (parts, view) => draw("stone", parts, view) };
 export const pins = { isShared: true, draw: (parts, view) => draw("pin", parts, view) };
@@ -23,12 +24,17 @@ function draw(kind, parts, { show, change }) {
   const line = ({ tray }, at) =>
     html(
       "div",
-      { class: "heap", role: "group", "aria-label": `${capitalised(parts[at].name)}: ${sizes[at]}` },
+      {
+        class: "heap",
+        role: "group",
+        "aria-label": `${capitalised(parts[at].name)}: ${sizes[at]}`,
+      },
       change ? sizeControl(sizes, at, change) : html("span", { class: "size" }, String(sizes[at])),
       tray,
       show.values && parts[at].grundy !== null && valueTag(parts[at].grundy),
     );
-  if (show.values && kind === "stone" && !Array.isArray(parts[0].state) && parts[0].grundy !== null) {
+  const hasTable = Number.isInteger(parts[0].state) && parts[0].grundy !== null;
+  if (show.values && kind === "stone" && hasTable) {
     valuesOf(parts[0].game, Math.max(most, 1)).then((values) => values && engrave(rows, values));
   }
   const add = change && button({ onclick: () => change([...sizes, NEW_HEAP]) }, "Add a heap");
@@ -68,14 +74,24 @@ function row(kind, part) {
 
   const ways = part.moves.flatMap((move) =>
     cuts(kind, size, move).flatMap(({ from, taken, position }) => {
+      if (taken === 0) return { move, position, steps: [gapAt(from)] };
       const touched = tokens.slice(from, from + taken);
-      if (taken === 0) return [{ move, position, steps: [gapAt(from)] }];
-      if (kind === "stone" || taken === 1) return [{ move, position, touched, steps: [touched[0]], follow: FOLLOW }];
       const ends = [touched[0], touched.at(-1)];
-      return [ends, ends.toReversed()].map((steps) => ({ move, position, touched, steps, follow: FOLLOW }));
+      const gestures = kind === "stone" || taken === 1 ? [[ends[0]]] : [ends, ends.toReversed()];
+      return gestures.map((steps) => ({
+        move,
+        position,
+        steps,
+        touched,
+        follow: taken === 1 ? FOLLOW_ONE : FOLLOW,
+      }));
     }),
   );
-  const tray = html("div", { class: "tray" }, tokens.map((token, at) => [gaps.get(at), token]));
+  const tray = html(
+    "div",
+    { class: "tray" },
+    tokens.map((token, at) => [gaps.get(at), token]),
+  );
   return { tray, tokens, ways };
 }
 

@@ -1,7 +1,7 @@
 // Any other part: its state and the library's drawing of it. It is played from the list of moves.
 
 import { html, range } from "../dom.js";
-import { valueTag } from "../panels.js";
+import { valueTag } from "../labels.js";
 
 const LONGEST_ROW = 40;
 
@@ -23,12 +23,22 @@ function draw(parts, { show, change }) {
 
 function drawn({ drawing, state, text }) {
   const caption = html("code", {}, text);
-  if (drawing?.piles) return [html("div", {}, drawing.piles.map(pile)), drawing.piles.length < 2 && caption];
+  if (drawing?.piles)
+    return [html("div", {}, drawing.piles.map(pile)), drawing.piles.length < 2 && caption];
   if (drawing?.text) return html("pre", {}, drawing.text);
   const isRow = Array.isArray(state) && state.length > 0 && state.length <= LONGEST_ROW;
   if (!isRow || !state.every(Number.isInteger)) return caption;
-  return html("div", { class: "tiles" }, state.map((number) => html("code", {}, String(number))));
+  return html(
+    "div",
+    { class: "tiles" },
+    state.map((number) => html("code", {}, String(number))),
+  );
 }
 
 const pile = (size) =>
-  html("div", { class: "pile" }, html("b", {}, String(size)), range(size).map(() => html("i")));
+  html(
+    "div",
+    { class: "pile" },
+    html("b", {}, String(size)),
+    range(size).map(() => html("i")),
+  );

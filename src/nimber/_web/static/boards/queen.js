@@ -1,7 +1,7 @@
 // Wythoff's game, as a queen that moves towards the top left corner.
 
 import { html } from "../dom.js";
-import { at, chequered, grid, named, slide, writeValues } from "./grid.js";
+import { at, chequered, grid, LONGEST_SIDE, named, slide, writeValues } from "./grid.js";
 
 const SMALLEST_SIDE = 8;
 const SIDE_TO_SET_UP = 16;
@@ -9,13 +9,17 @@ const SIDE_TO_SET_UP = 16;
 export const queen = { isShared: false, draw };
 
 function draw([part], { show, change }) {
-  const [furthest] = [...(part.past[0] ?? part).state].sort((a, b) => b - a);
+  const furthest = Math.max(...(part.past[0] ?? part).state);
   const least = change ? SIDE_TO_SET_UP : SMALLEST_SIDE;
-  // In a game that began far away, the board opens where the queen has come within reach.
-  const side = Math.max(least, ...part.state.map((line) => line + 1), Math.min(furthest + 1, 20));
+  const side = Math.max(least, Math.min(furthest + 1, LONGEST_SIDE));
   const squares = chequered(side, change && ((square) => change([square.join(",")])));
   const label = `Queen on ${named(part.state)}`;
-  const piece = html("span", { class: "piece queen", role: "img", "aria-label": label, ...at(part.state) });
+  const piece = html("span", {
+    class: "piece queen",
+    role: "img",
+    "aria-label": label,
+    ...at(part.state),
+  });
   const ways = part.moves.map((move) => {
     const [row, column] = move.to[0];
     const square = squares[row][column];

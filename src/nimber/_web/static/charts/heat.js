@@ -5,7 +5,7 @@ import { followCursor, label, reading, ticks, zeroKey } from "./axes.js";
 
 const MARGIN = 46;
 const SHADES = 24;
-const WIDEST = 660;
+const WIDEST = 570;
 const LARGEST_CELL = 64;
 const SMALLEST_LABELLED_CELL = 20;
 
@@ -34,7 +34,11 @@ export function heatMap(table, { width, say }) {
     }),
   );
   const area = (d, shade) =>
-    svg("path", { d, class: shade ? "cells" : "cells zero", "--depth": `${(100 * shade) / SHADES}%` });
+    svg("path", {
+      d,
+      class: shade ? "cells" : "cells zero",
+      "--depth": `${(100 * shade) / SHADES}%`,
+    });
   const tick = (line) => [
     label(edge(line + 0.5), MARGIN - 12, line),
     label(MARGIN - 7, edge(line + 0.5), line, "end"),

@@ -1,0 +1,216 @@
+"""The page in Chromium, used as a visitor uses it."""
+
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
+
+class Visit:
+    """One tab, with everything that its console and its network have said."""
+
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.complaints, self.requests = [], []
+        page.set_default_timeout(PATIENCE)
+        page.on("console", lambda message: self.complaints.append(message.text))
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, position="", **query):
+        self.page.goto(f"{self.url}/?{urlencode({'position': position, **query})}")
+        self.settle()
+
+    def settle(self):
+        self.page.locator("body[aria-busy=false]").wait_for()
+
+    def click(self, *names):
+        for name in names:
+            self.page.get_by_role("button", name=name, exact=True).click()
+            self.settle()
+
+    def switch(self, name):
+        self.page.get_by_role("switch", name=name).click()
+        self.settle()
+
+    def win(self):
+        """Click whatever is marked as winning until the game ends."""
+        while not self.page.locator("#table.over").count():
+            self.page.locator("#boards .good:enabled").first.click()
+            self.settle()
+
+    @property
+    def query(self):
+        return parse_qs(urlsplit(self.page.evaluate("location.href")).query)
+
+    @property
+    def position(self):
+        return self.query["position"][0]
+
+    @property
+    def headline(self):
+        return self.page.locator("#status h2").inner_text()
+
+
+@pytest.fixture(scope="module")
+def tab(browser, server):
+    page = browser.new_page(reduced_motion="reduce")
+    yield Visit(page, server.url)
+    page.close()
+
+
+@pytest.fixture
+def visit(tab):
+    tab.complaints.clear()
+    tab.page.set_viewport_size({"width": 1280, "height": 900})
+    yield tab
+    assert tab.complaints == []
+    assert all(request.startswith(tab.url) for request in tab.requests)
+
+
+def test_a_whole_game_of_nim_is_won_by_clicking(visit):
+    visit.open()
+    visit.click("Nim")
+    visit.switch("Winning moves")
+    expect(visit.page.locator(".good:enabled").first).to_have_accessible_name(
+        "Stone 2 of the first heap"
+    )
+    visit.win()
+    assert (visit.headline, visit.position) == ("You win", "nim 0 0 0")
+
+
+@pytest.mark.parametrize(
+    "position", ["knight 0,5 1,1 3,4 4,0", "chomp 3x4", "wythoff 8,11", "cram 2x3", "lasker 2 5"]
+)
+def test_a_whole_game_on_a_board_is_won_by_clicking(visit, position):
+    visit.open(position, show="values,wins,why")
+    visit.win()
+    assert visit.headline == "You win"
+
+
+def test_the_computer_punishes_a_mistake_and_undo_takes_it_back(visit):
+    visit.open("chomp 2x2")
+    visit.click("Square (0, 1)")
+    assert (visit.headline, visit.position) == ("The computer wins", "chomp 1x1")
+    visit.click("Undo")
+    assert (visit.headline, visit.position) == ("Your move", "chomp 2x2")
+    visit.click("Computer starts")
+    assert visit.position == "chomp (2,1)"
+
+
+def test_moves_are_animated_to_the_same_end(visit):
+    visit.page.emulate_media(reduced_motion="no-preference")
+    visit.open("nim 1 2")
+    visit.click("Stone 1 of the first heap")
+    visit.page.emulate_media(reduced_motion="reduce")
+    assert visit.headline == "The computer wins"
+
+
+def test_pins_fall_where_they_are_clicked(visit):
+    visit.open("kayles 8", players=2)
+    visit.click("Pin 6 of the heap", "Pin 5 of the heap")
+    assert (visit.headline, visit.position) == ("Player 2's move", "kayles 4 2")
+    visit.click("Pin 1 of the first heap", "Pin 1 of the first heap")
+    assert visit.position == "kayles 3 2"
+
+
+def test_misere_play_changes_the_winner(visit):
+    visit.open("nim 2", show="wins")
+    visit.switch("Misère play")
+    visit.click("Stone 2 of the heap")
+    assert (visit.headline, visit.query["misere"]) == ("You win", ["1"])
+
+
+def test_the_sides_of_a_partizan_game_alternate_and_the_address_says_whose_turn_it_is(visit):
+    visit.open("domineering 2x3", players=2)
+    visit.click("Square (0, 0)", "Square (1, 0)")
+    visit.page.reload()
+    visit.settle()
+    assert (visit.headline, visit.position) == ("Player 1's move, as Right", "domineering #../#..")
+
+
+def test_a_scoring_game_is_played_from_the_list(visit):
+    visit.open("predict-the-winner 1 5 233 7", show="wins")
+    for _ in range(2):
+        visit.page.locator("#moves .good").first.click()
+        visit.settle()
+    assert visit.headline == "You win"
+    expect(visit.page.locator(".points")).to_have_text("You: 234 · The computer: 12")
+
+
+def test_the_switches_show_values_and_the_explanation(visit):
+    visit.open("knight 0,5")
+    visit.switch("Grundy values")
+    expect(visit.page.get_by_role("button", name="Square (7, 7), value 0")).to_be_visible()
+    visit.open("nim 3 4 5")
+    visit.switch("Explanation")
+    expect(visit.page.locator("#explanation pre").first).to_contain_text("011")
+
+
+def test_a_position_is_set_up_by_clicking(visit):
+    visit.open("nim 1 4")
+    visit.click("Set up", "More in heap 2", "Add a heap", "Fewer in heap 1", "Done")
+    assert visit.position == "nim 5 3"
+    visit.click("Knights", "Set up", "Knight on (0, 5)", "Square (2, 2)", "More squares")
+    assert visit.position == "knight:9 1,1 3,4 4,0 2,2"
+    visit.open("cram 2x2")
+    visit.click("Set up", "More columns", "Square (1, 2)")
+    assert visit.position == "cram .../..#"
+
+
+def test_a_game_is_played_by_keyboard(visit):
+    visit.open("nim 1 2")
+    visit.page.get_by_role("button", name="Go").focus()
+    for keys in (["Tab", "ArrowDown", "ArrowRight", "Enter"], ["Enter"]):
+        for key in keys:
+            visit.page.keyboard.press(key)
+        visit.settle()
+    assert visit.headline == "You win"
+
+
+def test_large_numbers_stay_exact(visit):
+    visit.open("nim 10^18+1 10^18+7")
+    visit.page.get_by_label("In the first heap, leave").fill("9007199254740993")
+    visit.page.keyboard.press("Enter")
+    visit.settle()
+    assert visit.position == "nim 9007199254740993 9007199254740993"
+    expect(visit.page.locator(".plaque")).to_have_text(["9007199254740993"] * 2)
+
+
+def test_what_a_user_wrote_stays_text(visit):
+    visit.open("rules.py:words '<img  src=x>'", show="values,wins,why")
+    expect(visit.page.locator(".plaque code")).to_have_text("'<img  src=x>'")
+    assert visit.page.locator("main img").count() == 0
+
+
+def test_a_bad_position_gets_a_message_and_the_game_is_kept(visit):
+    visit.open("nim 3")
+    visit.page.get_by_label("Position").fill("<b>nim</b> 3")
+    visit.click("Go")
+    expect(visit.page.get_by_role("alert")).to_contain_text("no game named '<b>nim</b>'")
+    assert visit.position == "nim 3"
+    # The browser itself reports the status of a refused request.
+    assert "400" in visit.complaints.pop()
+
+
+def test_the_second_view_plots_the_values_and_gives_the_pattern(visit):
+    visit.open("subtraction:1,2,3 9")
+    visit.click("Values")
+    expect(visit.page.locator(".formula")).to_have_text("n % 4")
+    expect(visit.page.locator("#pattern")).to_contain_text("g(n + 4) = g(n)")
+    visit.page.locator("#chart svg").press("ArrowRight")
+    expect(visit.page.locator(".readout")).to_have_text("n = 1: value 1")
+    visit.click("Knights")
+    expect(visit.page.locator("#chart .on-zero").first).to_have_text("0")
+    visit.click("Play")
+    assert visit.position.startswith("knight ")
+
+
+@pytest.mark.parametrize("position", ["kayles 30", "wythoff 3,19", "nim 1e90 + chomp 2x9"])
+def test_the_page_fits_a_phone(visit, position):
+    visit.page.set_viewport_size({"width": 340, "height": 700})
+    visit.open(position, show="values,wins,why")
+    assert visit.page.evaluate("document.documentElement.scrollWidth") <= 340
