@@ -9,6 +9,7 @@ from nimber._parse.games import look_up_built_in
 from nimber._parse.graphs import graph_from_text
 from nimber._parse.moves import read_move
 from nimber._parse.numbers import read_number, read_size
+from nimber._parse.position_files import read_positions
 from nimber._parse.positions import PositionReader
 from nimber._parse.settings import read_settings
 from nimber.games import kayles, wythoff
@@ -18,16 +19,20 @@ def _reader():
     return PositionReader({}, lambda name: look_up_built_in(name, read_files=False))
 
 
+def _lines(game, text):
+    return read_positions(_reader().games(game)[0], text, "file")
+
+
 PARSERS = {
     "number": read_number,
     "size": read_size,
     "code": read_code,
     "setting": lambda text: read_settings([f"k={text}"]),
     "words": lambda text: _reader().from_words(text.split(" ")),
-    "heaps": lambda text: _reader().from_text("nim", text, "file"),
-    "pairs": lambda text: _reader().from_text("knight", text, "file"),
-    "piles": lambda text: _reader().from_text("staircase", text, "file"),
-    "board": lambda text: _reader().from_text("cram", text, "file"),
+    "heaps": lambda text: _lines("nim", text),
+    "pairs": lambda text: _lines("knight", text),
+    "piles": lambda text: _lines("staircase", text),
+    "board": lambda text: _lines("cram", text),
     "graph": lambda text: graph_from_text(text, "file"),
     "move": lambda text: read_move(text, kayles(5) + wythoff(2, 3), None),
 }

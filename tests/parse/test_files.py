@@ -3,8 +3,10 @@
 import pytest
 
 from nimber import InputError
+from nimber._parse.files import read_text
+from nimber._parse.games import look_up
 from nimber._parse.graphs import read_graph
-from nimber._parse.positions import PositionReader
+from nimber._parse.position_files import read_positions
 
 
 @pytest.fixture
@@ -18,7 +20,7 @@ def saved(tmp_path):
 
 
 def positions(game, path):
-    found = PositionReader({}).from_file(game, path)
+    found = read_positions(look_up(game), read_text(path), path)
     return [[part.state for part in position.parts] for position in found]
 
 
@@ -32,7 +34,8 @@ def positions(game, path):
         "\n# heaps\n3 4 5  # a win\n\n12 345 // another\n",
         "heap1,heap2,heap3\n3,4,5\n12,345,\n",
         "Round 2\n\nh1 h2 h3\n3 4 5\n12 345\n",
-        '"3","4","5"\n"12,345"\n',
+        '"3,4,5"\n"12","345"\n',
+        "```csv\n3.0,4.0,5.0\n12,345\n```\n",
         "sep=;\n3;4;5\n12;345\n",
         "[3, 4, 5]\n[12,345]\n",
         "3\u00a04\u00a05\n12 345\n\x1a",
@@ -58,6 +61,11 @@ def test_a_drawn_board_is_not_a_comment(saved):
         ("3 4 five\n1\n", "line 1"),
         ("l2 4 5\n1\n", "line 1"),
         ("1\n2.5\n", "line 2: '2.5' is not a whole number"),
+        ("1,2\n#N/A,2\n", "line 2"),
+        ("1,2\n#DIV/0!,2\n", "line 2"),
+        ("1,,2\n", "a cell is empty"),
+        ('"1,200",7\n', "one number or several"),
+        ("1 200;7\n", "one number or several"),
         ("# nothing\n", "no positions"),
         ("1\n\0\0\0", "not a text file"),
     ],
@@ -103,6 +111,8 @@ def test_graph_files(saved, text):
     "text",
     [
         "0 1\n1 2",
+        "0,1.0\n\uff11,2.0",
+        "```json\n// moves\n[[1], [2], []]\n```",
         "u v\n0 1\n1 2",
         "Graph 7\nu,v\n0,1\n1,2",
         "[[1], [2], []]",
@@ -135,6 +145,7 @@ def test_names_are_kept(saved, text, edges):
         ("a b c\na b\n", "line 1"),
         ("1 2 5\n2 3 7\n", "line 1"),
         ("a,b\n,c\n", "line 2"),
+        ('a,"b\nc"\n', "line 1"),
         ("", "no edges"),
         ('{"a": ["b"],\n "a": []}', "twice"),
         ('{"a":\n "b"', "line 2: not JSON"),

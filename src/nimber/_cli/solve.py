@@ -108,7 +108,11 @@ def _positions(reader: PositionReader, words: tuple[str, ...], path: str | None)
         return [reader.from_words(words)]
     if len(words) > 1:
         raise InputError("with --file, give only the game: each line of the file is a position")
-    return reader.from_file(words[0], path)
+
+    from nimber._parse.files import read_text
+    from nimber._parse.position_files import read_positions
+
+    return read_positions(reader.games(words[0])[0], read_text(path), path)
 
 
 def _with_conjecture_hint(error: LimitError, position: Position) -> LimitError:

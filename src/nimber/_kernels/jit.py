@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
 
 from nimber._model.progress import listener
 
@@ -24,7 +24,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             with contextlib.suppress(OSError):
                 self.flush()
         if compiled is None:
-            _announce()
+            listener().notice("Compiling for this machine, which is done only once.")
         return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -32,15 +32,20 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def _announce() -> None:
-    listener().notice("Compiling for this machine. It takes a few seconds, and is done only once.")
+class _NoCache(NullCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> None:
+        listener().notice(
+            "Compiling. To keep the result, set NUMBA_CACHE_DIR to a writable folder."
+        )
 
 
 def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile a function on its first call. Division by zero is not checked."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    with contextlib.suppress(RuntimeError):  # raised when no folder is writable
+    try:
         compiled._cache = _ForgivingCache(function)
+    except RuntimeError:  # no folder is writable
+        compiled._cache = _NoCache()
     return cast(Callable[_P, _R], compiled)
 
 

@@ -18,10 +18,10 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-# A drawn board may start with `#` too, so a run of `#`, `.` and `/` with a dot in it is data.
-_COMMENT = re.compile(
-    r""""[^"]*"|(?<![^\s,;])'[^']*'|((?:^|(?<=\s))(?:#(?![#/]*\.[#./]*(?:[\s,;]|$))|//(?=\s|$)))"""
-)
+QUOTED = r""""(?:[^"]|"")*+"|(?<![^\s,;])'[^']*+'(?![^\s,;])"""
+# A drawn board and a spreadsheet's error may start with `#` too, and are not comments.
+_NOT_A_COMMENT = r"[#/]*+\.[#./]*+(?![^\s,;])|#*+/[#/]*+(?![^\s,;])|N/A|[A-Z/0]+[!?](?![^\s,;])"
+_COMMENT = re.compile(rf"{QUOTED}|(?<!\S)(#(?!{_NOT_A_COMMENT})|//(?!\S))")
 # The marks that a spreadsheet or a joined file leaves in the middle of the text.
 _BLANK = " \t\r\n\x1a\N{ZERO WIDTH NO-BREAK SPACE}\N{NO-BREAK SPACE}"
 
@@ -75,5 +75,5 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
             comments = (match.start() for match in _COMMENT.finditer(line) if match[1])
             line = line[: next(comments, None)]
         line = line.strip(_BLANK)
-        if line.strip(",; \t") and line[:4].lower() != "sep=":
+        if line.strip(",; \t") and not line.startswith(("sep=", "```")):
             yield number, line

@@ -9,7 +9,6 @@ from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.text import brief, listed
 from nimber._parse.numbers import read_number, refuse_thousands
-from nimber._parse.rule_files import FILE_AND_NAME, game_in_file
 from nimber.games import _catalogue
 from nimber.games._entry import Entry
 
@@ -42,8 +41,11 @@ def look_up(text: str) -> Named:
         from nimber._parse.short_rule import short_rule
 
         return Named(short_rule(text), built_in=False)
-    if match := FILE_AND_NAME.fullmatch(text):
-        return Named(game_in_file(match[1], match[2]), built_in=False)
+    if ".py" in text.lower():
+        from nimber._parse.rule_files import FILE_AND_NAME, game_in_file
+
+        if match := FILE_AND_NAME.fullmatch(text):
+            return Named(game_in_file(match[1], match[2]), built_in=False)
     return look_up_built_in(text, read_files=True)
 
 

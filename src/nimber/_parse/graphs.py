@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import chain, islice
@@ -13,14 +12,15 @@ from nimber._model.errors import InputError
 from nimber._model.graph import Graph
 from nimber._model.progress import listener
 from nimber._model.text import brief
-from nimber._parse.files import name_of, numbered_lines, read_text
+from nimber._parse.files import QUOTED, name_of, numbered_lines, read_text
+from nimber._parse.vertices import INTEGER, vertex
 
 _LINES_SAMPLED = 50
 _MOST_TITLE_LINES = 5
 _SEPARATORS = ("->", "\N{RIGHTWARDS ARROW}", "\t", ";", ",")
 _NAME = re.compile(r""""((?:[^"]|"")*)"|'([^']*)'(?!\S)|(\S+)""")
-_QUOTED = re.compile(r""""(?:[^"]|"")*"|(?<![^\s,;])'[^']*'(?![^\s,;])""")
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
+_QUOTED = re.compile(QUOTED)
+_NOT_JSON = re.compile(r"^[ \t]*+(?:#|//|```).*", re.MULTILINE)
 _TAILS = {"from", "source", "src", "tail", "start", "parent", "origin", "node1", "vertex1"}
 _HEADS = {"to", "target", "dst", "dest", "destination", "head", "end", "child", "node2", "vertex2"}
 
@@ -34,18 +34,11 @@ def read_graph(path: str) -> Graph:
 
 def graph_from_text(text: str, path: str) -> Graph:
     """The graph that the text of the file at `path` describes."""
-    is_json = text.lstrip()[:1] in ("{", "[")
-    graph = _from_json(text, path) if is_json else _from_edge_list(text, path)
+    _, first = next(numbered_lines(text), (0, ""))
+    graph = _from_json(text, path) if first.startswith(("{", "[")) else _from_edge_list(text, path)
     if not graph.successors:
         raise InputError(f"{name_of(path)} has no edges")
     return graph
-
-
-def vertex(name: str) -> Hashable:
-    """The vertex that a name stands for: a number if it is written as one."""
-    if not name.isascii():
-        return unicodedata.normalize("NFC", name)
-    return int(name) if _INTEGER.fullmatch(name) else name
 
 
 class _Vertices(dict[str, Hashable]):
@@ -104,6 +97,8 @@ def _names(line: str, separator: str | None) -> list[str]:
         names = line.split(separator)
         if len(names) == 2 and not line.endswith((",", ";")) and (separator or "," not in line):
             return [names[0].strip(), names[1].strip()]
+    if line.count('"') % 2:
+        return []
     if separator is None or separator not in line:
         separator = _separator(line)
     line = line.rstrip(",; \t")
@@ -131,10 +126,10 @@ def _preamble(sample: list[Line], separator: str | None) -> tuple[int, tuple[int
         if len(tails) == len(heads) == 1 and unused and (separator or len(row) <= 3):
             return at + 1, (tails[0], heads[0])
 
-    numeric = [all(map(_INTEGER.fullmatch, row)) for row in rows]
+    numeric = [all(map(INTEGER.fullmatch, row)) for row in rows]
     for at in range(1, min(_MOST_TITLE_LINES, len(rows) - 1) + 1):
         above, below = set(chain(*rows[:at])), set(chain(*rows[at:]))
-        worded = not any(_INTEGER.fullmatch(row[0]) for row in rows[:at] if row)
+        worded = not any(INTEGER.fullmatch(row[0]) for row in rows[:at] if row)
         if worded and all(numeric[at:]) and not (len(rows[at - 1]) == 2 and above & below):
             return at, None
     # Among names, only prose is a title: words that are not set apart the way the edges' are.
@@ -153,7 +148,7 @@ def _warn_of_doubts(graph: Graph, first: list[str]) -> None:
         listener().notice(
             f"The first line, {brief(first[0])}, is read as a vertex. If it is a title, remove it."
         )
-    if len(first) == 2 and all(map(_INTEGER.fullmatch, first)):
+    if len(first) == 2 and all(map(INTEGER.fullmatch, first)):
         edges = sum(map(len, graph.successors.values())) - 1
         if int(first[1]) == edges and len(graph.successors) <= int(first[0]) + 1:
             listener().notice(
@@ -175,7 +170,7 @@ def _from_json(text: str, path: str) -> Graph:
         return vertex(str(name))
 
     try:
-        data = json.loads(text, object_pairs_hook=pairs_of)
+        data = json.loads(_NOT_JSON.sub("", text), object_pairs_hook=pairs_of)
     except json.JSONDecodeError as error:
         raise InputError(f"{name_of(path)}, line {error.lineno}: not JSON: {error.msg}") from None
     except (ValueError, RecursionError):

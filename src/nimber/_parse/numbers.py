@@ -1,7 +1,6 @@
 """Whole numbers as people write them: `1e18`, `10^18+3`, `2*10**5`, `1_000_000`."""
 
 import re
-from decimal import Decimal
 from math import log10
 
 from nimber._model.errors import InputError
@@ -48,7 +47,7 @@ def read_size(text: str) -> int:
     (1610612736, 1048576)
     """
     if match := _SIZE.fullmatch(text.strip()):
-        return int(Decimal(match[1]) * 1024 ** " kmgt".index(match[2].lower() or " "))
+        return int(float(match[1]) * 1024 ** " kmgt".index(match[2].lower() or " "))
     if NUMBER.fullmatch(text):
         return read_number(text)
     raise InputError(f"{brief(text)} is not a size. Write one like 512M or 4G.")
@@ -67,6 +66,8 @@ def refuse_thousands(word: str, *, only_if_padded: bool) -> None:
 
 
 def _atom(atom: str, text: str) -> int:
+    from decimal import Decimal  # which, unlike `int`, reads any number of digits
+
     mantissa, _, exponent = atom.lower().replace("_", "").partition("e")
     whole, _, fraction = mantissa.partition(".")
     _check_digits(max(len(whole + fraction) - 1, MOST_DIGITS * (len(exponent) > 9)), text)
@@ -75,11 +76,10 @@ def _atom(atom: str, text: str) -> int:
     number, rest = divmod(
         int(Decimal(whole + fraction)) * 10 ** max(shift, 0), 10 ** max(-shift, 0)
     )
+    if len(fraction) == 3 and not exponent:
+        raise InputError(f"{brief(text)} has a point that may mark thousands. Write it without.")
     if rest:
         raise InputError(f"{brief(text)} is not a whole number")
-    if "." in mantissa and not exponent:
-        # In much of the world 1.000 is a thousand.
-        raise InputError(f"{brief(text)} has a point in it. Write a whole number without one.")
     return int(number)
 
 

@@ -21,6 +21,8 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
+    "figure.constrained_layout.h_pad": 0.12,
+    "figure.constrained_layout.w_pad": 0.12,
     "font.size": 11,
     "legend.frameon": False,
     "text.parse_math": False,  # a game's name is the user's text, and may hold a $

@@ -57,7 +57,8 @@ if TYPE_CHECKING:
     from nimber.games._graph import graph
     from nimber.games._hackenbush import green_hackenbush
     from nimber.games._knight import knight
-    from nimber.games._nim import lasker, nim
+    from nimber.games._lasker import lasker
+    from nimber.games._nim import nim
     from nimber.games._node_kayles import node_kayles
     from nimber.games._octal import (
         dawsons_chess,

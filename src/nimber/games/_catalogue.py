@@ -8,7 +8,8 @@ from nimber.games._entry import Entry
 
 # Each family's module, with the public names in it. They are imported only when they are needed.
 FAMILIES = {
-    "_nim": ("nim", "lasker"),
+    "_nim": ("nim",),
+    "_lasker": ("lasker",),
     "_subtraction": ("subtraction", "all_but", "subtract_a_square"),
     "_octal": (
         "octal",
@@ -44,10 +45,7 @@ FAMILIES = {
 def entries() -> Iterator[Entry]:
     """Every built-in game."""
     for family in FAMILIES:
-        try:  # TEMPORARY
-            yield from import_module(f"nimber.games.{family}").ENTRIES
-        except ModuleNotFoundError:
-            continue
+        yield from import_module(f"nimber.games.{family}").ENTRIES
 
 
 def find(name: str) -> Entry | None:

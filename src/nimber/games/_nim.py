@@ -1,14 +1,10 @@
-"""Nim, and Lasker's Nim, in which a heap may be split instead."""
+"""Nim."""
 
-from collections.abc import Iterator
-
-from nimber._heaps.notation import read_code
 from nimber._model.code import NIM
 from nimber._model.decorators import built_in
-from nimber._model.states import Option
 from nimber._model.traits import Formula
 from nimber.games._entry import Entry
-from nimber.games._heap_game import code_game, heap_traits
+from nimber.games._heap_game import heap_traits
 
 _BOUTON = Formula(
     value=lambda heap: heap,
@@ -22,48 +18,6 @@ def nim(n: int) -> range:
     return range(n - 1, -1, -1)
 
 
-# Lasker's values are the sizes, with 4k + 3 and 4k + 4 exchanged.
-_SHIFT = (-1, 0, 0, 1)
-
-
-def _lasker_value(heap: int) -> int:
-    """The heap's value. Being an exchange, this also gives the heap that has a value."""
-    return heap and heap + _SHIFT[heap % 4]
-
-
-def _lasker_options(heap: int, value: int) -> Iterator[Option]:
-    if _lasker_value(value) < heap:
-        yield (_lasker_value(value),)
-    # A split into values x and y needs x ^ y = value. Their last two bits fix x + y, and so x & y.
-    for low in range(4):
-        both, odd = divmod(heap - _SHIFT[low] - _SHIFT[(low ^ value) % 4] - value, 2)
-        if both < 0 or odd or both & value or both % 4 != low & ~value:
-            continue
-        for share in _submasks(value & ~3):
-            x = both | low | share
-            if x > x ^ value:
-                break
-            if x:
-                yield tuple(sorted((_lasker_value(x), _lasker_value(x ^ value))))
-
-
-def _submasks(mask: int) -> Iterator[int]:
-    share = 0
-    yield share
-    while share := (share - mask) & mask:
-        yield share
-
-
-lasker = code_game(
-    "lasker",
-    read_code("4.[3]"),
-    Formula(
-        value=_lasker_value,
-        options_with=_lasker_options,
-        statement="In Lasker's Nim a heap's value is its size, with 4k + 3 and 4k + 4 exchanged.",
-    ),
-)
-
 ENTRIES = [
     Entry(
         name="nim",
@@ -71,13 +25,5 @@ ENTRIES = [
         rule="Take any number of tokens from one heap.",
         example="nim 3 4 5",
         reach="any size, by Bouton's theorem",
-    ),
-    Entry(
-        name="lasker",
-        game=lasker,
-        aliases=("laskers-nim",),
-        rule="Take any number of tokens from one heap, or split a heap in two.",
-        example="lasker 2 3 7",
-        reach="any size, by a closed form",
     ),
 ]

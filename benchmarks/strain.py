@@ -1,0 +1,117 @@
+"""Start-up, refusals, and how time and memory grow at ten times the usual size.
+
+python benchmarks/strain.py [startup|refusals|interrupts|growth]...
+"""
+
+import os
+import random
+import resource
+import shlex
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+NIMBER = [str(Path(sys.executable).with_name("nimber"))]
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def measure(command, cap=None):
+    """The seconds, the peak MiB and the exit status of a command."""
+    limit = cap and (lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
+    start = time.perf_counter()
+    process = subprocess.Popen(command, preexec_fn=limit, **QUIET)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, process.returncode
+
+
+def startup():
+    pairs = [
+        (
+            measure([sys.executable, "-c", "pass"])[0],
+            measure([*NIMBER, "solve", "nim", "3", "4", "5"])[0],
+        )
+        for _ in range(21)
+    ]
+    python, nimber = map(statistics.median, zip(*pairs, strict=True))
+    print(f"solve nim 3 4 5: {nimber * 1000:.0f} ms, {nimber / python:.1f} times python -c pass")
+
+
+def refusals():
+    for line in (
+        "solve nim 9^9^9",
+        "table nim --to 10^15",
+        "solve grundy 10^18",
+        "solve cram 99x101",
+        "solve 'n -> n-1, n-3' 10^18",
+        "solve 'n -> n+1' 0",
+        "solve 'a, b -> (a+1, b), (a, b+1)' 0,0",
+    ):
+        seconds, memory, status = measure([*NIMBER, *shlex.split(line)], cap=4 * 2**30)
+        print(f"{line:42} status {status} after {seconds:5.1f} s, {memory:5.0f} MiB")
+
+
+def interrupts():
+    for line in (
+        "solve 'n -> n+1' 0",
+        "table grundy --to 2^27",
+        "period 0.6 --to 2^32",
+        "period 0.04 --to 2^24",
+        "table subtract-a-square --to 1e7",
+        "solve cram 6x7 + nim 1",
+        "solve kayles 60 59 58 --misere",
+        "survey '0.0??' --to 2^24",
+    ):
+        with subprocess.Popen([*NIMBER, *shlex.split(line)], **QUIET) as process:
+            time.sleep(3)
+            process.send_signal(signal.SIGINT)
+            start = time.perf_counter()
+            status = process.wait()
+        print(f"{line:42} status {status} {time.perf_counter() - start:.2f} s after Ctrl-C")
+
+
+def heaps(size, path):
+    path.write_text(" ".join(str(random.randrange(10**18)) for _ in range(size)))
+    return ["solve", "nim", "--file", path, "--json"]
+
+
+def positions(size, path):
+    lines = (" ".join(str(random.randrange(1000)) for _ in range(3)) for _ in range(size))
+    path.write_text("\n".join(lines))
+    return ["solve", "kayles", "--file", path]
+
+
+def chain(size, path):
+    return ["solve", "n -> n-1", str(size), "--no-compile"]
+
+
+def edges(size, path):
+    with path.open("w") as file:
+        for _ in range(size):
+            file.write(f"{random.randrange(size // 5)} {random.randrange(size // 5)}\n")
+    return ["solve", f"graph:{path}", "0", "1"]
+
+
+def growth():
+    for job, size in ((heaps, 10**6), (positions, 10**5), (chain, 10**7), (edges, 10**7)):
+        with tempfile.TemporaryDirectory() as folder:
+            usual, large = (
+                measure([*NIMBER, *job(count, Path(folder, "input"))])
+                for count in (size // 10, size)
+            )
+        print(
+            f"{size:>10,} {job.__name__:10} status {large[2]}: {large[0]:5.1f} s, "
+            f"{large[1]:5.0f} MiB; {large[0] / usual[0]:.1f} and {large[1] / usual[1]:.1f} times "
+            "those of a tenth"
+        )
+
+
+if __name__ == "__main__":
+    random.seed(1)
+    parts = {part.__name__: part for part in (startup, refusals, interrupts, growth)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
