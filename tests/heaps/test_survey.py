@@ -2,8 +2,7 @@
 
 import json
 import multiprocessing
-import os
-import signal
+import subprocess
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -20,6 +19,7 @@ from nimber._verbs.survey_results import open_results
 from nimber._verbs.survey_task import Done, Task, perform
 from nimber.games import octal
 
+HOST = "127.0.0.1"
 # Two results of `survey 0.77 0.6 --to 200`. Every later version must go on reading them.
 VERSION_1 = (Path(__file__).parent / "samples" / "survey-1.jsonl").read_bytes()
 
@@ -129,25 +129,39 @@ def test_a_process_that_dies_fails_one_game():
     assert "died" in ends[1].error
 
 
-def test_a_cluster_that_loses_a_worker_finishes(run, monkeypatch):
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and the processes of its two workers."""
     distributed = pytest.importorskip("distributed")
-    record, killed = survey._Tally.record, []
+    with (
+        # Dask would go on asking a dead worker for its last result for half a minute.
+        pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "3s"}),
+        distributed.LocalCluster(n_workers=0, host=HOST, dashboard_address=f"{HOST}:0") as local,
+    ):
+        command = [sys.executable, "-m", "dask", "worker", local.scheduler_address, "--no-nanny"]
+        command += ["--nthreads", "1", "--host", HOST, "--dashboard-address", f"{HOST}:0"]
+        command += ["--no-dashboard", "--local-directory", tmp_path]
+        processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            local.wait_for_workers(2, timeout=60)
+            yield local.scheduler_address, processes
+        finally:
+            for process in processes:
+                process.kill()
+                process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_finishes(run, cluster, monkeypatch):
+    (address, processes), record = cluster, survey._Tally.record
 
     def record_and_kill(tally, done):
         record(tally, done)
-        if not killed:
-            killed.append(cluster.workers[0].pid)
-            os.kill(killed[0], signal.SIGKILL)
+        processes[0].kill()
 
     monkeypatch.setattr(survey._Tally, "record", record_and_kill)
-    pages = dict.fromkeys(["dashboard_address", "worker_dashboard_address"], "127.0.0.1:0")
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", **pages
-    ) as cluster:
-        address = cluster.scheduler_address
-        result = run(f"survey '0.3?' '0.5?' --to 200 --out out.jsonl --scheduler {address}")
+    result = run(f"survey '0.3?' '0.5?' --to 200 --out out.jsonl --scheduler {address}")
     assert result.status == 0
-    assert killed
+    assert processes[0].wait() < 0
     assert len(results()) == 16
     for line in results():
         assert line == run(f"period {line['game']} --to 200 --json").json
@@ -188,6 +202,8 @@ def test_wildcards():
         b"\xef\xbb\xbf# mine\r\n.77, 0.07;\r\n\r\n'subtraction:1,3'",
         "Games to try\ncode\n0.77\t0.07 subtraction:1,3".encode("utf-16"),
         b'note,Code\nKayles,0.77\n,0.07\n"a, b","subtraction:1,3"\n',
+        b'note,code\n"Kayles\nagain",0.77\na\tb;c,0.07\n# more\n,"subtraction:1,3"',
+        b"note\tgame\n\t0.77\n\t0.07\n\tsubtraction:1,3\n",
         b"code;period\n0.77;12\n0.07;34\nsubtraction:1,3;2\n",
     ],
 )

@@ -118,5 +118,5 @@ class HeapValues(Values):
             f"heap {brief(heap)} of {self.game} is too far to compute, and the first "
             f"{counted(self._search.looked_to + 1, 'heap')} prove no period. Try a smaller heap, "
             f"or search further with a higher --max-moves{more} (Limits in Python), such as "
-            f"--max-moves {brief(100 * self.job.limits.moves)}. `nimber period` can search for days."
+            f"--max-moves {brief(100 * self.job.limits.moves)}. `nimber period` is for long runs."
         )

@@ -1,9 +1,10 @@
 """The games of a survey: codes, codes with `?` wildcards, names, and files that list them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import islice, product
 from math import prod
 
 from nimber._model.errors import InputError, LimitError
@@ -58,34 +59,45 @@ def read_games_file(path: str) -> list[Game]:
 
 def _rows(path: str) -> Iterator[tuple[int, list[str]]]:
     """The words that name games on each line, after any titles and headings."""
-    lines, column = numbered_lines(read_text(path)), None
+    text = read_text(path)
+    lines = numbered_lines(text)
     for number, line in lines:
-        if _has_code(line) or _names_games(_words(line, column)):
-            yield number, _words(line, column)
-            yield from ((number, _words(line, column)) for number, line in lines)
+        words = _words(line)
+        if _has_code(line) or _names_games(words):
+            yield number, words
+            yield from ((number, _words(line)) for number, line in lines)
+        elif delimiter := _delimiter_of_header(line):
+            try:
+                yield from _column(text, number, delimiter)
+            except csv.Error as error:
+                raise InputError(f"{name_of(path)} is not a table: {error}") from None
             return
-        headings = [cell.lower() for cell in _cells(line)]
-        places = [place for place, heading in enumerate(headings) if heading in _HEADINGS]
-        if places:
-            column = places[0] if len(headings) > 1 else None
-        else:
+        elif " ".join(words).lower() not in _HEADINGS:
             listener().notice(f"{name_of(path)}, line {number}: {brief(line)} is taken as a title")
 
 
-def _words(line: str, column: int | None = None) -> list[str]:
-    if column is not None and column < len(cells := _cells(line)):
-        return [cells[column]]
+def _delimiter_of_header(line: str) -> str | None:
+    for mark in "\t;,":
+        cells = [cell.strip(' "').lower() for cell in line.split(mark)]
+        if len(cells) > 1 and _HEADINGS.intersection(cells):
+            return mark
+    return None
+
+
+def _column(text: str, header: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells under the heading `code` or `game`, in a table that starts on line `header`."""
+    lines = islice(io.StringIO(text, newline=None), header - 1, None)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    headings = [cell.strip().lower() for cell in next(rows)]
+    column = next((at for at, heading in enumerate(headings) if heading in _HEADINGS), 0)
+    for row in rows:
+        if "".join(row).strip() and not row[0].startswith("#"):
+            cell = row[column] if column < len(row) else delimiter.join(row)
+            yield header - 1 + rows.line_num, [cell.strip()]
+
+
+def _words(line: str) -> list[str]:
     return [word for groups in _FIELD.findall(line) if (word := "".join(groups).strip())]
-
-
-def _cells(line: str) -> list[str]:
-    """The line as a row of a table, in which a cell may be empty or hold spaces."""
-    delimiter = next((mark for mark in "\t;," if mark in re.sub('"[^"]*"', "", line)), " ")
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return [line]
-    return [cell.strip() for cell in cells]
 
 
 def _has_code(line: str) -> bool:

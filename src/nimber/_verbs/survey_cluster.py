@@ -1,7 +1,6 @@
 """A survey's workers on a Dask cluster, which runs a task again if its worker is lost."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -49,7 +48,8 @@ class ClusterWorkers:
 
         waiting = iter(tasks)
         running: dict[Any, Task] = {}
-        ends = as_completed(loop=self._client.loop)
+        # Results are fetched in the background, so the wait for a lost one holds up no other.
+        ends = as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
 
         def submit(count: int) -> None:
             for task in islice(waiting, count):
@@ -58,18 +58,16 @@ class ClusterWorkers:
                 ends.add(future)
 
         submit(_MOST_SUBMITTED)
-        for future in ends:
-            finished(self._end_of(future, running.pop(future)))
+        for future, outcome in ends:
+            task = running.pop(future)
+            if isinstance(outcome, Done):
+                finished(outcome)
+            elif future.status == "error":
+                # Such as a game that has killed each worker that it was given to.
+                finished(Done(task, error=f"{outcome[0].__name__}: {outcome[1]}"))
+            else:
+                raise InputError("the scheduler is lost. The same command does the rest.")
             submit(1)
-
-    def _end_of(self, future: Any, task: Task) -> Done:
-        try:
-            done: Done = future.result()
-        except CancelledError:
-            raise InputError("the scheduler is lost. The same command does the rest.") from None
-        except Exception as error:  # noqa: BLE001 (such as a game that kills each worker it meets)
-            return Done(task, error=f"{type(error).__name__}: {error}")
-        return done
 
 
 class _Performance:
