@@ -129,7 +129,9 @@ class PartizanSolver(Solver):
                 for by_values in self._values_lead, not self._values_lead:
                     if by_values and (self._misere or not self._search.has_met_sums):
                         continue
-                    self._allowance = turn
+                    # A game's own engine is seldom beaten, so it gets most of the time.
+                    shorter = by_values and self._search.has_engine(parts, heap)
+                    self._allowance = turn // 10 if shorter else turn
                     try:
                         wins = self._attempt(parts, heap, player, by_values=by_values)
                     except _TurnOverError:

@@ -1,5 +1,6 @@
 """Who wins a partizan sum, by a search of the whole that stops at the first winning move."""
 
+from functools import partial
 from typing import TypeAlias
 
 from nimber._model.game import Game
@@ -21,7 +22,7 @@ class PartizanSearch:
         self.has_met_sums = False
         self._spend = spend
         self._misere = misere
-        self._wholes = Wholes(spend, None if misere else components)
+        self._wholes = Wholes(spend, None if misere else partial(components, spend))
         self._engines: dict[Game, LoneEngine] = {}
         self._memo: Memo[_Node, bool] = Memo(self._steps, spend)
 
@@ -35,6 +36,10 @@ class PartizanSearch:
         """The grounds for an outcome that has been asked for."""
         engine = self._engine(parts, heap)
         return engine.basis(parts[0].state) if engine else "computed"
+
+    def has_engine(self, parts: list[Part], heap: int) -> bool:
+        """Whether this is one part of a game that brings a search of its own."""
+        return self._engine(parts, heap) is not None
 
     def _engine(self, parts: list[Part], heap: int) -> LoneEngine | None:
         if len(parts) != 1 or heap or self._misere:

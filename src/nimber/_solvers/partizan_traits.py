@@ -11,6 +11,9 @@ from nimber._model.traits import Traits
 from nimber._model.verdict import Basis
 from nimber._solvers.recursion import Spend
 
+# Taking a state apart takes about as long as a plain rule needs for this many moves.
+_COST_OF_COMPONENTS = 40
+
 
 class LoneEngine(Protocol):
     """Finds the winner of one game's states in normal play, when they are played alone."""
@@ -31,9 +34,10 @@ class PartizanTraits(Traits):
     engine: Callable[[Game, Spend], LoneEngine] | None = None
 
 
-def components(game: Game, state: State) -> Iterable[State]:
+def components(spend: Spend, game: Game, state: State) -> Iterable[State]:
     """The independent parts of a state, as far as the game knows them."""
     traits = game.traits
     if isinstance(traits, PartizanTraits) and traits.components:
+        spend(0, _COST_OF_COMPONENTS)
         return traits.components(state)
     return (state,)

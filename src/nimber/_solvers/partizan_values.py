@@ -37,6 +37,7 @@ class PartizanValues:
 
     def __init__(self, spend: Spend) -> None:
         self._spend = spend
+        self._components = partial(components, spend)
         self._forms = [_Form(frozenset(), frozenset(), 0, 0, True, 0, 0)]
         self._indices = {(frozenset[Value](), frozenset[Value]()): ZERO}
         self._heaps = [ZERO]
@@ -50,7 +51,7 @@ class PartizanValues:
         game, state = part
         if game not in self._states:
             self._states[game] = Memo(partial(self._state_steps, game), self._spend)
-        return self.total([self._states[game](piece) for piece in components(game, state)])
+        return self.total([self._states[game](piece) for piece in self._components(game, state)])
 
     def total(self, values: list[Value]) -> Value:
         """The value of a sum."""
@@ -81,7 +82,7 @@ class PartizanValues:
         for player in Player:
             values = set()
             for option in all_moves(game.options(state, player), self._spend):
-                pieces = [piece for left in option for piece in components(game, left)]
+                pieces = [piece for left in option for piece in self._components(game, left)]
                 values.add(self.total((yield from gathered(pieces))))
             sides.append(values)
         return self._canonical(*sides)

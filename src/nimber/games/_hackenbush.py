@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from nimber._model.errors import InputError
 from nimber._model.game import Game
@@ -20,13 +20,15 @@ from nimber._solvers.hackenbush import Bush
 from nimber.games._entry import Entry
 
 Edge: TypeAlias = tuple[Hashable, Hashable]
+# The ground, and the edges that have been cut.
+Standing: TypeAlias = tuple[Hashable, tuple[Edge, ...]]
 
 
 def green_hackenbush(graph: Any) -> Game:
     """Green Hackenbush on a graph, whose edges have no direction. The position is the ground.
 
     Each listed edge counts, loops and repeats too. Only a dict that lists every edge from both of
-    its ends has each counted once. After a move the state is the ground and the edges cut.
+    its ends has each counted once. A state is the ground and the edges that were cut.
 
     >>> from nimber import solve
     >>> bush = green_hackenbush([("ground", "a"), ("a", "b"), ("a", "c"), ("b", "c"), ("c", "d")])
@@ -38,8 +40,9 @@ def green_hackenbush(graph: Any) -> Game:
     picture = _Picture(given, _edges(given, is_mapping=isinstance(graph, Mapping)))
     traits = Traits(
         values=partial(_FusedValues, picture),
-        check=picture.standing,
+        read=picture.read,
         noun="bush",
+        show=lambda state: repr(state if state[1] else state[0]),
         describe=_describe,
     )
     return Game(given.label("green-hackenbush"), Rule(picture.moves), traits)
@@ -58,58 +61,62 @@ def _edges(graph: Graph, *, is_mapping: bool) -> list[Edge]:
     return [(tail, head) for tail, head in edges if order[tail] <= order[head]]
 
 
-class _Standing(NamedTuple):
-    ground: Hashable
-    cut: set[int]
-
-
 class _Picture:
-    """The whole graph. A state is its ground, alone or with the edges that were cut from it."""
+    """The whole graph, from which each state has cut some edges."""
 
     def __init__(self, graph: Graph, edges: list[Edge]) -> None:
         self._name = graph.source or "the graph"
         self._edges = edges
         self._first = {edge: number for number, edge in reversed(list(enumerate(edges)))}
-        self.incidence: dict[Hashable, list[tuple[int, Hashable]]] = {
+        self._incidence: dict[Hashable, list[tuple[int, Hashable]]] = {
             vertex: [] for vertex in graph.successors
         }
         for number, (tail, head) in enumerate(edges):
-            self.incidence[tail].append((number, head))
+            self._incidence[tail].append((number, head))
             if head != tail:
-                self.incidence[head].append((number, tail))
+                self._incidence[head].append((number, tail))
 
-    def standing(self, state: State) -> _Standing:
-        """The state's ground and cut edges, or an `InputError` if it is no state of this graph."""
-        if state in self.incidence:
-            return _Standing(state, set())
-        try:
-            ground, pairs = state
-            wanted, cut = Counter(pairs), set()
-            for tail in {tail for tail, _ in wanted}:
-                for number, _ in self.incidence[tail]:
-                    if wanted[self._edges[number]] and number not in cut:
-                        wanted[self._edges[number]] -= 1
-                        cut.add(number)
-            if ground in self.incidence and isinstance(pairs, tuple) and not wanted.total():
-                return _Standing(ground, cut)
-        except (TypeError, ValueError, KeyError):
-            pass
-        raise InputError(f"{self._name} has no vertex {brief(state)}")
+    def read(self, arguments: tuple[Any, ...]) -> Iterator[Standing]:
+        """Each argument is a ground, or a state that a move has left."""
+        if not arguments:
+            raise InputError("green-hackenbush needs a position: the vertex that is the ground")
+        for argument in arguments:
+            try:
+                ground, cut = (argument, ()) if argument in self._incidence else argument
+                known = ground in self._incidence and isinstance(cut, tuple)
+                known = known and len(self._numbers(cut)) == len(cut)
+            except (TypeError, ValueError, KeyError):
+                known = False
+            if not known:
+                raise InputError(f"{self._name} has no vertex {brief(argument)}")
+            yield ground, cut
 
-    def after(self, standing: _Standing, edge: int) -> State:
+    def bush(self, state: Standing) -> Bush:
+        """What still stands."""
+        return Bush(self._incidence, state[0], self._numbers(state[1]))
+
+    def after(self, state: Standing, edge: int) -> Standing:
         """The state once an edge is cut. Earlier cuts in a branch that has fallen are forgotten."""
-        cut = standing.cut | {edge}
-        left = Bush(self.incidence, standing.ground, cut).numbers
-        # Repeats of an edge are alike, so they are put in the place of the first.
-        pairs = sorted((self._edges[number] for number in cut), key=self._first.__getitem__)
-        return standing.ground, tuple(pair for pair in pairs if pair[0] in left or pair[1] in left)
+        ground, cut = state[0], (*state[1], self._edges[edge])
+        left = self.bush((ground, cut)).numbers
+        kept = [(tail, head) for tail, head in cut if tail in left or head in left]
+        return ground, tuple(sorted(kept, key=self._first.__getitem__))
 
-    def moves(self, state: State) -> Iterator[State]:
+    def moves(self, ground: Hashable, cut: tuple[Edge, ...]) -> Iterator[Standing]:
         """The rule."""
-        standing = self.standing(state)
-        vertices = Bush(self.incidence, *standing).numbers
-        edges = {number for vertex in vertices for number, _ in self.incidence[vertex]}
-        return (self.after(standing, edge) for edge in sorted(edges - standing.cut))
+        vertices = self.bush((ground, cut)).numbers
+        edges = {number for vertex in vertices for number, _ in self._incidence[vertex]}
+        return (self.after((ground, cut), edge) for edge in sorted(edges - self._numbers(cut)))
+
+    def _numbers(self, cut: tuple[Edge, ...]) -> set[int]:
+        """The numbers of these edges. Of an edge that is repeated, the first ones are cut."""
+        wanted, numbers = Counter(cut), set()
+        for tail in {tail for tail, _ in cut}:
+            for number, _ in self._incidence[tail]:
+                if wanted[self._edges[number]] and number not in numbers:
+                    wanted[self._edges[number]] -= 1
+                    numbers.add(number)
+        return numbers
 
 
 class _FusedValues(Values):
@@ -133,19 +140,17 @@ class _FusedValues(Values):
         )
 
     def options_with(self, state: State, value: int) -> Iterator[Option]:
-        standing = self._picture.standing(state)
         cuts = self._bush(state).cuts_to(value, partial(self.job.spend, 0))
-        return distinct((self._picture.after(standing, edge),) for edge in cuts)
+        return distinct((self._picture.after(state, edge),) for edge in cuts)
 
     def _bush(self, state: State) -> Bush:
-        bush = Bush(self._picture.incidence, *self._picture.standing(state))
+        bush = self._picture.bush(state)
         self.job.spend(1, bush.size)
         return bush
 
 
 def _describe(state: State, option: Option, which: str) -> str:
-    ground, pairs = option[0]
-    ((tail, head),) = Counter(pairs) - Counter(() if state == ground else state[1])
+    ((tail, head),) = Counter(option[0][1]) - Counter(state[1])
     where = "" if which == "the bush" else f" in {which}"
     return f"cut the edge from {tail!r} to {head!r}{where}"
 
