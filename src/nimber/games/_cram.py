@@ -16,7 +16,7 @@ from nimber.games._entry import Entry
 
 MOST_CELLS = 2_000_000
 # Above this, a board that mirroring settles is not searched as well.
-_WORK_WORTH_WAITING_FOR = 1_000_000
+_WORK_WORTH_WAITING_FOR = 15_000_000
 
 
 def _read(arguments: tuple[Any, ...]) -> Iterator[str]:

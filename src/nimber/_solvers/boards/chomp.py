@@ -15,11 +15,10 @@ from nimber._model.limits import COMPILED_MOVES_PER_MOVE, Job
 from nimber._model.states import Option
 from nimber._model.values import Values
 from nimber._model.verdict import Basis
+from nimber._solvers.boards.costs import PATIENCE
 
 Rows: TypeAlias = tuple[int, ...]
 
-# The interpreter gets through this many moves in a fraction of the time that Numba takes to load.
-_PATIENCE = 150_000
 _MOVES_A_BURST = 50_000_000
 # A board with more squares than this has too many boards inside it for any machine.
 _MOST_SQUARES = 200_000
@@ -137,7 +136,7 @@ class ChompValues(Values):
         super().__init__(game, job)
         self._table: _Table | None = None
         self._known: dict[Rows, int] = {}
-        self._patience = _PATIENCE
+        self._patience = PATIENCE
 
     def value(self, state: Rows) -> int:
         if is_hook(state):

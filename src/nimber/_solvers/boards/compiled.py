@@ -11,11 +11,10 @@ from nimber._kernels.boards.table import BUCKET_WORDS, Words
 from nimber._model.limits import Job
 from nimber._model.progress import listener
 from nimber._model.text import byte_size
+from nimber._solvers.boards.costs import COST_OF_A_MOVE
 
 _MOVES_A_BURST = 100_000
 _MOST_THREADS = 8
-# A move here takes about as long as this many in a kernel that only fills in a table.
-COST_OF_A_MOVE = 20
 _BUCKET_BYTES = 8 * BUCKET_WORDS
 _FIRST_BUCKETS, _MOST_BUCKETS = 2**11, 2**31
 _GROWTH = 4

@@ -1,5 +1,6 @@
 """Grundy values of Cram. A state is a drawn board."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -9,9 +10,10 @@ from nimber._model.game import Game
 from nimber._model.limits import COMPILED_MOVES_PER_MOVE, Job
 from nimber._solvers.boards import grids
 from nimber._solvers.boards.chains import Path, chain
+from nimber._solvers.boards.costs import COST_OF_A_MOVE
 from nimber._solvers.boards.grids import Cell, Domino
 from nimber._solvers.boards.pieces import Piece, PieceValues
-from nimber._solvers.boards.searched import WORD, Packed, Searched, Searches
+from nimber._solvers.boards.searched import MOST_VERTICES, WORD, Packed, Searched, Searches
 
 MIRROR = (
     "A half turn maps the free cells onto themselves, and no domino meets its own image. So the "
@@ -27,9 +29,13 @@ _TWO_ROWS = (
 )
 
 
-def least_work(region: str) -> int:
-    """Fewer moves than the search of a region is expected to examine, as `Limits` counts them."""
-    return int(1.6 ** min(grids.squares(region), 200)) * 20 // COMPILED_MOVES_PER_MOVE
+def least_work(region: str) -> float:
+    """A low estimate of a search's moves, as `Limits` counts them, fitted on rectangles."""
+    height, width = grids.size(region)
+    doublings = 0.55 * grids.blocks(region, 2) + 0.4 * grids.blocks(region, 3)
+    compiled = height * width <= WORD
+    cost = COST_OF_A_MOVE / COMPILED_MOVES_PER_MOVE if compiled else region.count(".")
+    return cost * math.exp2(min(doublings, 200))
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,10 @@ class CramValues(PieceValues):
 
     def _searched(self, region: str) -> Piece:
         height, width = grids.size(region)
-        if least_work(region) > self.job.limits.moves:
+        # Without a block of two by two, it may be a winding strip, which needs no search.
+        if grids.blocks(region, 2) and (
+            least_work(region) > self.job.limits.moves or region.count(".") > MOST_VERTICES
+        ):
             raise _too_large(region)
         overlaps = _overlaps(list(grids.dominoes(region)))
         packed = _packed(list(overlaps), height, width) if height * width <= WORD else None

@@ -72,11 +72,17 @@ def _cropped(region: list[int], line: int) -> tuple[str, Cell]:
     return b"/".join(rows).decode(), (top, left)
 
 
-def squares(board: str) -> int:
-    """The number of free blocks of two by two cells, overlapping ones included."""
-    cells = int("0" + board.translate(_AS_BITS), 2)
-    pairs = cells & cells >> 1
-    return (pairs & pairs >> size(board)[1] + 1).bit_count()
+def blocks(board: str, side: int) -> int:
+    """The number of free square blocks with this side, overlapping ones included.
+
+    >>> blocks(".../.../..#", 2)
+    3
+    """
+    corners, line = int("0" + board.translate(_AS_BITS), 2), size(board)[1] + 1
+    for _ in range(side - 1):
+        corners &= corners >> 1
+        corners &= corners >> line
+    return corners.bit_count()
 
 
 def is_symmetric(board: str) -> bool:

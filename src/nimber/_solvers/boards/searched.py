@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nimber._model.errors import LimitError
 from nimber._model.limits import Job
+from nimber._solvers.boards.costs import PATIENCE
 from nimber._solvers.boards.interpreted import InterpretedSearch
 from nimber._solvers.boards.pieces import Play
 
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 
 WORD = 64
 MOST_VERTICES = 2_000
-# The interpreter gets through this many moves in a fraction of the time that Numba takes to load.
-_PATIENCE = 150_000
 
 
 class Packed(NamedTuple):
@@ -38,7 +37,7 @@ class Searches:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.patience = _PATIENCE
+        self.patience = PATIENCE
 
     @cached_property
     def compiled(self) -> CompiledSearch:
