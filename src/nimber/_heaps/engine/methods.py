@@ -87,7 +87,8 @@ def _partition_below(task: Task, horizon: int) -> Steps:
     totals = np.zeros((tables, 1, words), np.int64)
     least = np.full((tables, 1), 64 * words)
     totals[0, 0, 1], least[0, 0] = 1, 0
-    game = Partitions(moves, joins, totals, least, np.zeros((turns, 1), np.bool))
+    tails = np.zeros((turns, 1), np.bool)
+    game = Partitions(moves, joins, totals, least, tails, np.zeros(2, np.bool))
     heap, width = 0, width_for(store.largest())
     while heap < horizon:
         if width > (old := game.totals.shape[1]):
@@ -96,6 +97,7 @@ def _partition_below(task: Task, horizon: int) -> Steps:
                 totals=_padded(game.totals, (tables, width, words)),
                 least=_padded(game.least, (tables, width), 64 * words),
                 tails=_padded(game.tails, (turns, width)),
+                seen=np.zeros(width + 1, np.bool),
             )
         stop = min(task.stop, horizon)
         heap, work = partition(store.make_room(stop), heap, stop, store.known, game, _BUDGET)

@@ -74,10 +74,10 @@ def _lay_out(backs: NDArray[Any], span: int) -> tuple[NDArray[np.int64], NDArray
 
 
 def _near_table(backs: NDArray[Any], indices: NDArray[Any]) -> NDArray[np.uint32]:
-    table = np.zeros((WORD, 2 * BLOCK), np.uint32)
+    table = np.zeros((WORD + 1, 2 * BLOCK), np.uint32)  # a spare row, for loads that overrun
     bits = np.arange(WORD, dtype=np.uint32)
     for back, index in zip(backs.tolist(), indices.tolist(), strict=True):
-        table[:, BLOCK + back] |= 1 << (bits ^ index)
+        table[:WORD, BLOCK + back] |= 1 << (bits ^ index)
     return table
 
 

@@ -12,7 +12,7 @@ from nimber._kernels.heaps.verify import ROW, WORDS, Evidence, verify
 _BUDGET = 2**30  # splits searched in one call
 _DISTANT = 64  # witnesses out of the bitmaps' reach, for each value
 _EVEN_LANES = 0x5555555555555555
-_STALE = 4  # witnesses are learned afresh when the heaps have grown this many times
+_STALE = 32  # witnesses are learned afresh when the heaps have grown this many times
 
 
 class Verifier:
@@ -30,8 +30,8 @@ class Verifier:
             reach=tuning.reach,
             depth=game.depth,
             bitmaps=np.zeros((width, _words(tuning)), np.int64),
-            witnesses=np.zeros((width, tuning.witnesses), np.int32),
-            counts=np.zeros(width, np.int64),
+            witnesses=np.zeros((width, tuning.witnesses // 8, 8), np.int32),
+            counts=np.zeros((width, 8), np.int64),
             debts=np.zeros(width, np.int64),
             distant=np.zeros((width, _DISTANT, 2), np.int64),
             covered=np.zeros(WORDS, np.int64),

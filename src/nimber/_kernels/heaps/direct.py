@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimber._kernels.heaps.search import find_split
-from nimber._kernels.jit import inline, kernel
+from nimber._kernels.heaps.jit import inline, kernel
 
 # Work is counted in splits searched, which go many to an instruction.
 MARK_WORK = 16

@@ -9,12 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber._kernels.heaps.vectors import bit_counts, load, lowest_bit, one_hot, store, widen
-from nimber._kernels.jit import inline, kernel
+from nimber._kernels.heaps.vectors import (
+    bit_counts,
+    first_lane,
+    following,
+    load,
+    lowest_bit,
+    one_hot,
+    store,
+    widen,
+)
+from nimber._kernels.heaps.jit import inline, kernel
 
-BLOCK = 16  # heaps
+BLOCK = 32  # heaps
 WORD = 32  # bits
 STRIDE = 32  # heaps translated at once; a stretch of the window may be overrun by this many
+_FULL = np.uint32(2**WORD - 1)
 _NO_INDEX_BIT = 15  # puts a rare heap, or one not yet guessed, outside every word
 _NO_INDEX = 1 << _NO_INDEX_BIT
 
@@ -88,39 +98,74 @@ def _write_values(
 @inline
 def _guess_span(count: int, live: int, plan: Plan) -> int:
     window, reached, near = plan.window, plan.reached, plan.near
-    places, indices = plan.places, plan.indices
     for block in range(0, count, BLOCK):
-        ready = 0
-        while ready + 4 <= plan.usual_words:
-            ready += _follow_terms(window, places, indices, block, reached, ready, 4)
-        if ready + 2 <= plan.usual_words:
-            ready += _follow_terms(window, places, indices, block, reached, ready, 2)
+        ready = _follow_usual_terms(plan, block)
+        # Each heap waits for the one before. The first words of this heap and the next are
+        # kept as scalars, which is far quicker than the way through a vector and memory.
+        this, second, row = reached[0], reached[1], load(reached, 2, BLOCK)
         for lane in range(BLOCK):
-            word = 0
-            while True:
-                if word == ready:
-                    if word * BLOCK == len(reached):
-                        return block
-                    ready += _follow_terms(window, places, indices, block, reached, ready, 1)
-                free = reached[np.uintp(word * BLOCK + lane)] ^ np.uint32(0xFFFFFFFF)
-                if free:
-                    break
-                word += 1
-            bit = lowest_bit(free)
+            third, row = first_lane(row), following(row)
+            if this != _FULL:
+                word, bit = 0, lowest_bit(this ^ _FULL)
+                second |= near[np.uintp(bit), BLOCK + 1]
+                third |= near[np.uintp(bit), BLOCK + 2]
+                row |= load(near, (2 * bit + 1) * BLOCK + 3, BLOCK)
+            else:
+                word = 1
+                while True:
+                    if word == ready:
+                        if word * BLOCK == len(reached):
+                            return block
+                        ready += _follow_terms(plan, block, ready, 1)
+                    this = reached[np.uintp(word * BLOCK + lane)]
+                    if this != _FULL:
+                        break
+                    word += 1
+                bit = lowest_bit(this ^ _FULL)
+                given = load(near, (2 * bit + 1) * BLOCK - lane, BLOCK)
+                store(reached, word * BLOCK, load(reached, word * BLOCK, BLOCK) | given)
             window[np.uintp(live + block + lane)] = word * WORD + bit
-            given = load(near, (2 * bit + 1) * BLOCK - lane, BLOCK)
-            store(reached, word * BLOCK, load(reached, word * BLOCK, BLOCK) | given)
+            this, second = second, third
     return count
 
 
 @inline
-def _follow_terms(
-    window: Any, places: Any, indices: Any, block: int, reached: Any, word: int, words: int
-) -> int:
-    """Fill so many words of `reached` from the heaps before the block. `words` divides `word`."""
-    bits = one_hot(widen(load(window, 0, BLOCK)), words) & 0
+def _follow_usual_terms(plan: Plan, block: int) -> int:
+    """Fill the words that the block will probably need, in few passes. Returns how many."""
+    words = plan.usual_words
+    if words == 1:
+        return _follow_terms(plan, block, 0, 1)
+    if words == 2:
+        return _follow_terms(plan, block, 0, 2)
+    if words == 3:
+        return _follow_terms(plan, block, 0, 3)
+    if words == 5:
+        return _follow_terms(plan, block, 0, 5)
+    ready = _follow_terms(plan, block, 0, 4)
+    while ready + 2 < words:
+        ready += _follow_terms(plan, block, ready, 4)
+    return ready
+
+
+@inline
+def _follow_terms(plan: Plan, block: int, word: int, words: int) -> int:
+    """Fill up to five words of `reached`, from `word` on. A constant `words` drops the others."""
+    window, places, indices, reached = plan.window, plan.places, plan.indices, plan.reached
+    first = second = third = fourth = fifth = load(reached, 0, BLOCK) & 0
     for term in range(len(places)):
-        others = widen(load(window, block + places[term], BLOCK))
-        bits |= one_hot(others ^ (indices[term] ^ word * WORD), words)
-    store(reached, word * BLOCK, bits)
+        index = widen(load(window, block + places[term], BLOCK)) ^ indices[term]
+        first |= one_hot(index ^ word * WORD)
+        second |= one_hot(index ^ (word + 1) * WORD)
+        third |= one_hot(index ^ (word + 2) * WORD)
+        fourth |= one_hot(index ^ (word + 3) * WORD)
+        fifth |= one_hot(index ^ (word + 4) * WORD)
+    store(reached, word * BLOCK, first)
+    if words > 1:
+        store(reached, (word + 1) * BLOCK, second)
+    if words > 2:
+        store(reached, (word + 2) * BLOCK, third)
+    if words > 3:
+        store(reached, (word + 3) * BLOCK, fourth)
+    if words > 4:
+        store(reached, (word + 4) * BLOCK, fifth)
     return words

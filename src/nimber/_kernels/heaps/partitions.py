@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimber._kernels.heaps.vectors import funnel, load, store
-from nimber._kernels.jit import inline, kernel
+from nimber._kernels.heaps.jit import inline, kernel
 
 WORDS = 8  # a bitmap has this many spare words at its end, and one empty word at its start
 
@@ -24,6 +24,7 @@ class Partitions(NamedTuple):
     totals: NDArray[np.int64]  # [table, value, word]; table 0 is of no heaps
     least: NDArray[np.int64]  # [table, value]: no total is below this
     tails: NDArray[np.bool]  # [heap % p, value]: whether the tail reaches the value
+    seen: NDArray[np.bool]  # by value, up to the width itself
 
 
 @kernel
@@ -34,9 +35,8 @@ def partition(
 
     It stops at `stop`, when the work passes `budget`, or before a value too wide for the tables.
     """
-    moves, joins, totals, least, tails = game
+    moves, joins, totals, least, tails, seen = game
     width = totals.shape[1]
-    seen = np.empty(width + 1, np.bool_)
     work = 0
     for heap in range(start, stop):
         if work > budget:

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from nimber._kernels.heaps.vectors import load, lowest_bit, matches, reverse
-from nimber._kernels.jit import kernel
+from nimber._kernels.heaps.jit import kernel
 
 _LANES = 64
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nimber._kernels.heaps.search import find_split
 from nimber._kernels.heaps.vectors import lowest_bit
-from nimber._kernels.jit import inline, kernel
+from nimber._kernels.heaps.jit import inline, kernel
 
 
 class Sliding(NamedTuple):

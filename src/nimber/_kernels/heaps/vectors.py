@@ -8,15 +8,21 @@ Numba's cache does not notice edits to this file: delete the `__pycache__` besid
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 _LANE = ir.IntType(32)
+# x86 has `one_hot` as one instruction, which LLVM does not find reliably in the portable form.
+_X86_SHIFTS = [
+    ("+avx512f", "llvm.x86.avx512.psllv.d.512", 16),
+    ("+avx2", "llvm.x86.avx2.psllv.d.256", 8),
+]
 
 
 class _Vector(types.Type):  # type: ignore[misc]
@@ -58,8 +64,17 @@ def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any
     return define
 
 
-def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_LANE, len(order))(order))
+def _shuffle(builder: Any, vector: Any, order: Sequence[int], second: Any = None) -> Any:
+    places = ir.VectorType(_LANE, len(order))(list(order))
+    return builder.shuffle_vector(vector, vector if second is None else second, places)
+
+
+def _join(builder: Any, parts: list[Any]) -> Any:
+    while len(parts) > 1:
+        order = range(2 * parts[0].type.count)
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        parts = [_shuffle(builder, low, order, high) for low, high in pairs]
+    return parts[0]
 
 
 def _spread(builder: Any, kind: Any, value: Any) -> Any:
@@ -71,13 +86,14 @@ def _spread(builder: Any, kind: Any, value: Any) -> Any:
     return _shuffle(builder, first, [0] * kind.count)
 
 
+def _declare(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    return cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, arguments), name)
+
+
 def _call(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
     kind = vectors[0].type
-    signature = ir.FunctionType(result, [kind] * len(vectors))
     full_name = f"llvm.{name}.v{kind.count}i{kind.element.width}"
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, signature, full_name), vectors
-    )
+    return builder.call(_declare(builder, full_name, result, *[kind] * len(vectors)), vectors)
 
 
 def _define_operator(symbol: Any, instruction: str) -> None:
@@ -130,20 +146,48 @@ def reverse(builder: Any, result: Any, vector: Any) -> Any:
     return _shuffle(builder, vector, list(reversed(range(result.count))))
 
 
-@_operation(lambda vector, words: _Vector(vector.bits, vector.lanes * words.literal_value))
-def one_hot(builder: Any, result: Any, vector: Any, _words: Any) -> Any:
-    """`one_hot(vector, words)`: the lowest words of `1 << lane`, all the first words first."""
-    lanes, bits = vector.type.count, result.element.width
-    copies = _shuffle(builder, vector, [lane % lanes for lane in range(result.count)])
-    shift = builder.xor(copies, result([lane // lanes * bits for lane in range(result.count)]))
-    inside = builder.icmp_unsigned("<", shift, result([bits] * result.count))
-    return builder.select(inside, builder.shl(result([1] * result.count), shift), result(None))
+@_operation(lambda vector: vector)
+def one_hot(builder: Any, result: Any, vector: Any) -> Any:
+    """`1 << lane` in 32-bit lanes, which is 0 from 32 on."""
+    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+    for feature, name, lanes in _X86_SHIFTS:
+        if feature in features:
+            kind = ir.VectorType(_LANE, lanes)
+            shift = _declare(builder, name, kind, kind, kind)
+            parts = [
+                builder.call(
+                    shift, [kind([1] * lanes), _shuffle(builder, vector, range(at, at + lanes))]
+                )
+                for at in range(0, result.count, lanes)
+            ]
+            return _join(builder, parts)
+    inside = builder.icmp_unsigned("<", vector, result([32] * result.count))
+    return builder.select(inside, builder.shl(result([1] * result.count), vector), result(None))
 
 
 @_operation(lambda low, _high, _shift: low)
 def funnel(builder: Any, result: Any, low: Any, high: Any, shift: Any) -> Any:
     """`funnel(low, high, shift)`: `low >> shift`, filled from `high`. The shift wraps round."""
     return _call(builder, "fshr", result, high, low, _spread(builder, result, shift))
+
+
+@_operation(lambda vector: vector)
+def following(builder: Any, result: Any, vector: Any) -> Any:
+    """In each lane, the next lane. The last gets the first."""
+    return _shuffle(builder, vector, [*range(1, result.count), 0])
+
+
+@_operation(lambda vector: types.Integer.from_bitwidth(vector.bits, signed=False))
+def first_lane(builder: Any, _result: Any, vector: Any) -> Any:
+    """The first lane, as a scalar."""
+    return builder.extract_element(vector, _LANE(0))
+
+
+@_operation(lambda array, _byte, lanes: _Vector(array.dtype.bitwidth, lanes.literal_value))
+def load_at_byte(builder: Any, result: Any, array: Any, byte: Any, _lanes: Any) -> Any:
+    """As `load`, from an offset in bytes."""
+    start = builder.gep(builder.bitcast(array, cgutils.voidptr_t), [byte])
+    return builder.load(builder.bitcast(start, result.as_pointer()), align=1)
 
 
 @_operation(lambda vector: vector)

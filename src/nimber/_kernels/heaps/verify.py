@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from nimber._kernels.heaps.search import find_split
 from nimber._kernels.heaps.vectors import (
     bit_counts,
+    following,
     funnel,
+    load_at_byte,
     is_full,
     load,
     lowest_bit,
@@ -21,11 +23,10 @@ from nimber._kernels.heaps.vectors import (
     store,
     total,
 )
-from nimber._kernels.jit import inline, kernel
+from nimber._kernels.heaps.jit import inline, kernel
 
 WORDS = 32
-ROW = 64 * WORDS  # heaps
-BATCH = 8  # witnesses between two looks at whether a row is covered
+ROW = 64 * (WORDS - 1)  # heaps; the last word is there only to be shifted from
 
 # Work is counted in splits searched.
 _WITNESS_WORK = 32  # what a search may cost for each witness tried, before more are learned
@@ -60,13 +61,15 @@ def verify(
     bitmaps, rare_lanes, covered = evidence.bitmaps, evidence.rare_lanes, evidence.covered
     origin = filled = -64 * bitmaps.shape[1]  # the heap of each bitmap's first bit
     for row in range(start & -64, stop, ROW):
-        if row + ROW + 64 > origin + 64 * bitmaps.shape[1]:
+        if row + ROW + 128 > origin + 64 * bitmaps.shape[1]:
             origin = filled = max(0, row - evidence.reach)
         _fill_bitmaps(values, filled, row + ROW, origin, bitmaps, rare_lanes)
         filled = row + ROW
         at = row - origin
         for word in range(WORDS):
-            covered[word] = _below(start - row - 64 * word) | ~_below(stop - row - 64 * word)
+            covered[word] = _below(start - row - 64 * word) | ~_below(
+                min(stop - row, ROW) - 64 * word
+            )
         settled = load(covered, 0, WORDS)  # the heaps whose guess is at most the value in hand
         for value in range(len(rare_lanes)):
             if rare_lanes[value] != -1:
@@ -74,10 +77,15 @@ def verify(
             if rare_lanes[value] == 0:
                 continue
             bits, tried = settled | ~rare_lanes[value], 0
-            while tried < evidence.counts[value] and not is_full(bits):
-                for i in range(tried, tried + BATCH):
-                    bits |= _row_at(bitmaps, at + evidence.witnesses[np.uintp(value), np.uintp(i)])
-                tried += BATCH
+            for shift in range(8):
+                count = evidence.counts[value, shift]
+                if count:
+                    found = bits & 0
+                    for i in range(count):
+                        witness = evidence.witnesses[np.uintp(value), np.uintp(i), shift]
+                        found |= load_at_byte(bitmaps, (at >> 3) + witness, WORDS)
+                    bits |= funnel(found, following(found), shift)
+                    tried += count
             debt = evidence.debts[value] - tried * _WITNESS_WORK
             evidence.debts[value] = max(debt, -16 * tried * _WITNESS_WORK)
             if not is_full(bits):
@@ -108,7 +116,7 @@ def _fill_bitmaps(
     for row in range(start, stop, ROW):
         for value in range(len(rare_lanes)):
             if rare_lanes[value] != -1:
-                for word in range(min(WORDS, stop - row >> 6)):
+                for word in range(min(ROW, stop - row) >> 6):
                     found = matches(load(values, row + 64 * word, 64), value)
                     bitmaps[np.uintp(value), np.uintp((row - origin >> 6) + word)] = found
 
@@ -225,8 +233,9 @@ def _learn(
             break
         back = part + take
     if best_rate:
-        count = evidence.counts[value] % evidence.witnesses.shape[1]  # a full list starts afresh
-        for i in range(count, (count | BATCH - 1) + 1):
-            evidence.witnesses[value, i] = best
-        evidence.counts[value] = count + 1
+        if evidence.counts[value, best & 7] == evidence.witnesses.shape[1]:
+            for shift in range(8):  # a full list starts afresh
+                evidence.counts[value, shift] = 0
+        evidence.witnesses[value, evidence.counts[value, best & 7], best & 7] = best >> 3
+        evidence.counts[value, best & 7] += 1
         store(evidence.covered, 0, covered | _row_at(bitmaps, at + best))
