@@ -217,7 +217,7 @@ def endless():
             f"try: nimber.grundy({position})\n"
             "except nimber.LimitError as error: print(error)"
         )
-        print(f"  {position:40} {seconds:5.1f} s  {message[:60]}")
+        print(f"  {position:40} {seconds:5.1f} s  {message[:60]}", flush=True)
 
 
 def main():

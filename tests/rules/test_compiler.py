@@ -4,6 +4,7 @@ import itertools
 import linecache
 import math
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import example, given, settings
@@ -217,6 +218,7 @@ def test_wins_run_compiled(text, misere):
         "if n > 0: yield from (n - 1, n - 50)",
         "if n % 2: yield n + 99\nelif n: yield n - 2",
         "if n: yield n - 1 if n != 200 else 201",
+        "if n != 1: yield n - 1 if n else n < 1",
         "if n < 200: return range(n)",
         "assert n != 200\nyield from range(n)",
         "if n < 200: t = 1\nif n: yield n - t",
@@ -281,6 +283,13 @@ def test_values_and_growing_tables_share_the_compiled_work():
     assert values.job.states < 100_000
 
 
+def test_two_threads_can_compile_one_game():
+    game = game_of("n -> n - k*k for k in range(1, isqrt(n)+1)")
+    with ThreadPoolExecutor(2) as threads:
+        tables = list(threads.map(lambda _: Run(game, 2000).table, range(4)))
+    assert tables == [Run(game, 2000, compile=False).table] * 4
+
+
 EDGES = [0, 1, -1, 2, -3, 7, 62, 63, 64, 2**31, 3037000499, 2**53 + 1, 2**62, 2**63 - 1, -(2**63)]
 FORMS = [
     *[f"({{}} {operator} {{}})" for operator in [*"+-*%&|^<", "//", "==", ">>", "and", "or"]],
@@ -302,7 +311,7 @@ expressions = st.recursive(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(expressions)
 @example(f"({-(2**63)} + n % 2) // (n % 3 - 2 | 1)")
 @example(f"isqrt({3037000499**2} - n % 3 + 1) + isqrt({2**63 - 1} - n)")

@@ -68,6 +68,10 @@ def test_a_deep_chain_of_any_states_needs_no_recursion():
     assert search(lambda s: [(s[0] - 1, "x")] if s[0] else []).value((50_001, "x")) == 1
 
 
+def test_a_chain_may_be_as_deep_as_the_limit_on_states():
+    assert search(lambda n: [n + 1] if n != 30_000 else [], states=30_001).value(1) == 1
+
+
 def test_a_sparse_rule_is_solved_at_any_size():
     values = search("n -> n//2, n//3")
     assert values.value(10**18) == grundy_of(values.game, 10**18)
@@ -164,6 +168,7 @@ def test_slips_get_advice(rule, advice):
         (lambda n: [n + 1], 5, "limit of 100,000 states.*5 -> 6 -> 7"),
         (lambda n: (0 for _ in count()) if n else [], 1, "at state 1. Check that its loops"),
         (lambda s: ("" for _ in count()) if s else [], "a", "more than 100,000 moves at state 'a'"),
+        (lambda n: [2 * n], 1, "keep growing"),
         (lambda n: [n * n], 2, "keep growing"),
         (lambda s: [s + s], "a", "keep growing"),
         (lambda s: [(s, s)], (), "keep growing"),

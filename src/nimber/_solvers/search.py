@@ -50,7 +50,7 @@ class _GrundyWalk(Walk):
                     if (value := get(result)) is not None:
                         seen.add(value)
                         continue
-                    if self.trusted:
+                    if self.trusted and (plain is not tuple or len(result) == len(state)):
                         yield result
                         seen.add(known[result])
                         continue

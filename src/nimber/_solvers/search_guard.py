@@ -90,7 +90,9 @@ class Guard:
         path, memory = self._path, self._job.limits.memory
         most = max(2**16, min(memory // 4096, memory // len(path)))
         start = _size(path[0], most)
-        if start <= most and _size(path[-1], start + most) > start + most:
+        too_large = start <= most and _size(path[-1], start + most) > start + most
+        # Numbers get less room, since a dict is slow with huge ones such as the powers of two.
+        if too_large or _bits(path[-1]) - _bits(path[0]) > max(2**10, memory >> 17):
             raise LimitError(
                 f"the states keep growing: play goes {self._line()} in {len(path) - 1:,} moves. "
                 f"Check that the game ends, or {_MORE_MEMORY}."
@@ -140,6 +142,10 @@ class Guard:
 
     def _line(self) -> str:
         return " -> ".join([*map(brief, self._path[:3]), "...", brief(self._path[-1])])
+
+
+def _bits(state: State) -> int:
+    return max(map(int.bit_length, numbers_of(state) or (0,)))
 
 
 def _size(state: State, most: int) -> int:

@@ -112,7 +112,10 @@ class Walk(ABC):
             )
         except MemoryError:
             raise guard.out_of_memory() from None
-        except (NimberError, SplitsError, AllowanceError):
+        except AllowanceError:
+            self._opened -= len(path)  # they are forgotten, and count when they are met again
+            raise
+        except (NimberError, SplitsError):
             raise
         except (Exception, SystemExit) as error:
             if not path:

@@ -16,7 +16,7 @@ from nimber._model.states import State
 from nimber._model.text import brief
 from nimber._model.values import Extent, table_shape, table_states
 from nimber._solvers.search_walk import AllowanceError, SplitsError, Walk
-from nimber._solvers.sweep_box import Box, dense_box
+from nimber._solvers.sweep_box import DENSE_SHARE, Box, dense_box
 from nimber._solvers.sweep_compiled import CompiledSweep
 
 if TYPE_CHECKING:
@@ -106,11 +106,20 @@ class Sweep:
         if dense := dense_box(walk.rule, root, box, widest):
             self._guess(dense)
         elif self._fits(box):
-            # Moves that are all long can still fill the box further down.
-            before = len(walk.known)
-            solved = walk.solves_within(root, box.cells // 4)
-            if not solved and 32 * (len(walk.known) - before) > box.cells:
+            self._sweep_once_dense(root, box)
+
+    def _sweep_once_dense(self, root: State, box: Box) -> None:
+        """Search, and sweep if that fills the box after all, as moves that are all long can."""
+        known, moves = self._walk.known, box.cells // 4 + _SMALL_SEARCH
+        before = len(known)
+        while not self._walk.solves_within(root, moves):
+            found = len(known) - before
+            if found > DENSE_SHARE * box.cells:
                 self._guess(box)
+                return
+            if not found and moves > box.cells:  # play has left the box
+                return
+            moves *= 2
 
     def _fits(self, box: Box) -> bool:
         return box.cells <= self._job.limits.states

@@ -9,8 +9,8 @@ from typing import Any
 from nimber._model.states import Split, State
 from nimber._solvers.search_guard import numbers_of
 
-# Play is dense if it reaches this share of the states just below where it starts.
-_DENSE_SHARE = 1 / 4
+# Play is dense if it reaches this share of the states in some part of a box.
+DENSE_SHARE = 1 / 4
 _WINDOW_SIDES = {1: 256, 2: 12}
 
 
@@ -66,7 +66,7 @@ def _fills_corner(
 ) -> bool:
     side = _WINDOW_SIDES[len(box.last)]
     lows = [max(0, last - side + 1) for last in box.last]
-    wanted = _DENSE_SHARE * math.prod(min(side, last + 1) for last in box.last)
+    wanted = DENSE_SHARE * math.prod(min(side, last + 1) for last in box.last)
     reached: set[tuple[int, ...]] = set()
     pending: list[tuple[int, ...]] = []
     while True:

@@ -73,7 +73,13 @@ class CompiledSweep:
     def numbers(self, shape: tuple[int, ...]) -> NDArray[np.int64] | None:
         """A copy of the solved table of this shape, if the compiled rule holds it."""
         last = tuple(side - 1 for side in shape)
-        return self._synced(last).numbers(shape) if self.running(Box(last)) else None
+        if not self.running(Box(last)):
+            return None
+        numbers = self._synced(last).numbers(shape)
+        # The table skips a state that the rule gave in another type, such as True or a named tuple.
+        for cell in zip(*[axis.tolist() for axis in (numbers < 0).nonzero()], strict=True):
+            numbers[cell] = self._walk.known[cell if len(cell) == 2 else cell[0]]
+        return numbers
 
     def _compile(self, box: Box) -> None:
         from nimber._kernels.rules import CompiledTable, NotCompilableError

@@ -1,7 +1,6 @@
 """The loop over a table's cells, with the rule inlined in it, as machine code."""
 
 import ctypes
-import threading
 from types import FunctionType
 from typing import Any, Literal, TypeAlias
 
@@ -27,8 +26,6 @@ Goal: TypeAlias = Literal["grundy", "wins", "misere"]
 # A call returns after about so many loop steps, so that Ctrl-C works.
 _STEPS_A_CALL = 2**22
 _CELL = ir.IntType(32)
-# LLVM's state is shared by the whole process.
-_LLVM = threading.Lock()
 
 
 class Frame(ctypes.Structure):
@@ -62,9 +59,8 @@ class Kernel:
         except RecursionError:
             raise NotCompilableError("it is nested too deeply") from None
         self._kept = code.kept
-        with _LLVM:
-            self._engine = _machine_code(str(module))
-            address = self._engine.get_function_address("sweep")
+        self._engine = _machine_code(str(module))
+        address = self._engine.get_function_address("sweep")
         self._run = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)(address)
 
     def run(self, frame: Frame, table: int, stamps: int) -> None:
