@@ -107,6 +107,7 @@ LARGE_CASES = [
     Case("a scoring rule with 4.5 million states", ends_rule),
     random_graph(2_000_000, 10_000_000, None),
     command("solve domineering 6x7", outcome_class="L"),
+    command("solve kayles 45 --misere"),
 ]
 
 

@@ -121,7 +121,7 @@ def test_subtraction(left, right, heap):
 
 
 def test_a_sum_too_large_to_search():
-    heaps = (100, 201, 57)
+    heaps = [2, 3, 4, 5, 6] * 3
     position = partizan_subtraction({1, 4}, {2, 3})(*heaps) + partizan_subtraction({2, 3}, {1, 4})(
         *heaps
     )

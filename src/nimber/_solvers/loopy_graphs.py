@@ -9,7 +9,7 @@ from nimber._model.limits import Job
 from nimber._model.position import Part, Position
 from nimber._model.states import State
 from nimber._solvers.loopy_grundy import GeneralisedGrundy
-from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves
+from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves, collector_paused
 from nimber._solvers.retrograde import Arena, Remoteness
 from nimber._solvers.whole import Whole, Wholes
 
@@ -41,10 +41,11 @@ class GameGraph:
     def include(self, states: Iterable[State]) -> None:
         """Solve these states, and all that they reach. Raises `SplitError` if a move splits."""
         try:
-            batch = self._arena.explore(states, self._moves)
-            self.remoteness.extend(batch)
-            if self._with_values:
-                self.values.extend(batch)
+            with collector_paused():
+                batch = self._arena.explore(states, self._moves)
+                self.remoteness.extend(batch)
+                if self._with_values:
+                    self.values.extend(batch, self.remoteness.of)
         except BaseException:
             self._clear()
             raise

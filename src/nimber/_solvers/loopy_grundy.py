@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from nimber._model.limits import Job
-from nimber._solvers.retrograde import Arena, Batch, Schedule
+from nimber._solvers.retrograde import Arena, Batch, Schedule, outcome_of
 
 INFINITE = -1
 
@@ -38,17 +38,23 @@ class GeneralisedGrundy:
             self._reached[vertex] = found
         return self._reached[vertex]
 
-    def extend(self, batch: Batch) -> None:
-        """Find the values of a new batch."""
-        self.value += [INFINITE] * len(batch.vertices)
-        self.delay += [0] * len(batch.vertices)
+    def extend(self, batch: Batch, remoteness: list[int]) -> None:
+        """Find the values of a new batch, whose remoteness in normal play is known."""
+        # That settles the first round: the losses get 0, and only the wins go on.
+        outcomes = [outcome_of(remoteness[vertex]) for vertex in batch.vertices]
+        self.value += [0 if outcome == "loss" else INFINITE for outcome in outcomes]
+        self.delay += [remoteness[vertex] // 2 for vertex in batch.vertices]
         older: dict[int, list[int]] = defaultdict(list)
         for vertex in batch.predecessors:
             if vertex < batch.vertices.start:
                 older[self.value[vertex]].append(vertex)
         # Each vertex that may still get a value, with the moves that may need an answer.
-        threats = {vertex: list(self._arena.successors[vertex]) for vertex in batch.vertices}
-        value = 0
+        threats = {
+            vertex: list(self._arena.successors[vertex])
+            for vertex, outcome in zip(batch.vertices, outcomes, strict=True)
+            if outcome == "win"
+        }
+        value = 1
         while threats:
             self._job.spend(moves=len(threats))
             answered = self._give_out(value, batch, threats, older[value])
@@ -91,7 +97,7 @@ class GeneralisedGrundy:
         for vertex, moves in threats.items():
             resume(vertex, unanswered(vertex, moves))
         for delay, vertices in schedule:
-            woken = []
+            woken: list[tuple[int, Iterator[int]]] = []
             for vertex in vertices:
                 for before in batch.predecessors.get(vertex, ()):
                     if before not in answered:

@@ -105,6 +105,8 @@ class PartizanValues:
         return self._canonical(set((yield from gathered(left))), set((yield from gathered(right))))
 
     def _number_steps(self, number: _Number) -> Steps[_Number, Value]:
+        left: list[_Number]
+        right: list[_Number]
         if number.denominator > 1:
             step = Fraction(1, number.denominator)
             left, right = [number - step], [number + step]
@@ -168,7 +170,7 @@ class PartizanValues:
     def _bypassed(
         self, options: set[Value], player: Player, compare: Memo[tuple[Value, Player], bool]
     ) -> set[Value]:
-        kept = set()
+        kept: set[Value] = set()
         for option in options:
             for answer in self._moves(option, player.opponent):
                 if compare((answer, player)):

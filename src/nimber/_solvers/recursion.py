@@ -1,6 +1,8 @@
 """Memoised recursion that keeps its own stack, so that no game is too deep for it."""
 
-from collections.abc import Callable, Generator, Iterable
+import gc
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -78,3 +80,15 @@ def all_moves(moves: Iterable[_Item], spend: Spend) -> list[_Item]:
         found += some
         if len(some) < MOVES_AT_ONCE:
             return found
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For building millions of containers that all stay alive, which it would scan in vain."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()

@@ -49,7 +49,7 @@ class Arena:
             self._job.spend(len(numbers) - first, 0)
             first = len(numbers)
             successors.append(tuple(heads))
-        return Batch(range(len(numbers) - len(queue), len(numbers)), dict(predecessors))
+        return Batch(range(len(numbers) - len(queue), len(numbers)), predecessors)
 
 
 class Schedule:

@@ -109,7 +109,10 @@ class ScoringSolver(Solver):
         if not isinstance(game.traits, ScoringTraits):
             return part
         if part not in self._compact:
-            self._compact[part] = game.traits.compact(part.state)
+            twin = self._compact[part] = game.traits.compact(part.state)
+            # A built-in rule needs no checks.
+            rule = twin.game.bound_rule()
+            self._lone[twin.game] = Leads(lambda state: list(rule(state)), self.job)
         return self._compact[part]
 
     def _lead(self, position: Position) -> int:

@@ -8,7 +8,7 @@ from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import State
-from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves
+from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves, collector_paused
 
 Moves: TypeAlias = list[tuple[int, State]]
 
@@ -34,7 +34,8 @@ class Leads:
         """The mover's total less the opponent's, with best play from here."""
         if state not in self._known:
             try:
-                self._search(state)
+                with collector_paused():
+                    self._search(state)
             except BaseException:
                 self._known.clear()  # it holds the marks of an unfinished path
                 raise

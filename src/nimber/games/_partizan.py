@@ -144,6 +144,6 @@ ENTRIES = [
         rule="Left takes one of the amounts before the slash from a heap, and Right one of those "
         "after it.",
         example="partizan-subtraction:1,2/1,3 7",
-        reach="one heap of any size, through a proved period; sums of heaps in the thousands",
+        reach="one heap of any size, through a proved period; sums of two heaps in the hundreds",
     ),
 ]

@@ -58,7 +58,7 @@ class Genera:
     def _exponent_steps(self, form: Form) -> Steps[Form, tuple[int, ...]]:
         if tame := self._forms.tame(form):
             return _tame_exponents(tame)
-        options = set((yield from gathered(self._forms.options(form))))
+        options: set[tuple[int, ...]] = set((yield from gathered(self._forms.options(form))))
         settled = max(map(len, options))
         found = [self._forms.misere(form)]
         while len(found) <= settled or found[-1] != found[-3]:

@@ -70,7 +70,7 @@ class _Writer:
         """Options are written from the greatest key to the least."""
         forms = self._forms
         even = forms.even_part(form)
-        options = sorted((yield from gathered(forms.options(even))))
+        options: list[tuple[Any, ...]] = sorted((yield from gathered(forms.options(even))))
         size = forms.birthday(even), len(options), forms.normal(even), forms.misere(even)
         return *size, options, form != even
 

@@ -75,7 +75,7 @@ class MisereSolver(Solver):
         import numpy as np
 
         if is_subtraction(game):
-            return np.not_equal(self.values_of(game).table(to), 1)
+            return np.asarray(self.values_of(game).table(to) != 1)
         if outcomes := self._outcomes(game):
             try:
                 return outcomes.table(to)
