@@ -1,6 +1,7 @@
 from array import array
 from unittest import mock
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -46,9 +47,11 @@ def test_the_shortest_repeat_is_found_across_chunks(pieces, times, data):
     assert found == by_definition(items, overlap)
 
 
-def test_nearly_periodic_values_are_read_a_few_times_only():
-    items = [0, 1, 2] * 30_000
-    items[70_000] = 7
+@pytest.mark.parametrize("exceptions", [[200_000], range(0, 200_000, 2100)], ids=["one", "many"])
+def test_nearly_periodic_values_are_read_a_few_times_only(exceptions):
+    items = [0, 1, 2] * 100_000
+    for heap in exceptions:
+        items[heap] = 7
     stream = Listed(items)
     assert repeats.shortest_repeat(stream, len(items), len(items) // 2) is None
     assert stream.items_read < 3 * len(items)

@@ -14,7 +14,7 @@ class Stream(Protocol):
     """Numbers that can be read a range at a time."""
 
     def words(self, start: int, stop: int) -> bytes:
-        """The numbers as four bytes each."""
+        """The numbers, all in the same number of bytes."""
 
     def low_bytes(self, start: int, stop: int) -> bytes:
         """The lowest byte of each number."""
@@ -49,27 +49,29 @@ def shortest_repeat(stream: Stream, size: int, overlap: int) -> Repeat | None:
         return None
     # A byte search for a needle out of the overlap proposes shifts, and each is then compared.
     length = min(overlap, _LONGEST_NEEDLE)
-    needle_start, shift = size - length, 0
-    while shift := _next_match(stream, needle_start, length, shift + 1, size - overlap):
+    needle_start, least = size - length, 1
+    while shift := _next_match(stream, needle_start, length, least, size - overlap):
         start = _start_of_repeat(stream, size, shift)
         if start + shift <= size - overlap:
             return Repeat(start, shift)
+        # By Fine and Wilf, a shift within the part that did match would break at the same item.
+        least = max(shift, size - shift - start) + 1
         # Nearly periodic values match at every multiple, but the item that broke the match won't.
-        broken = start + shift - 1
-        needle_start = max(size - overlap, min(broken - length // 2, size - length))
+        broken = start - 1 if start > size - overlap else start - 1 + shift
+        needle_start = max(size - overlap, min(broken - length // 2, needle_start))
     return None
 
 
 def _next_match(stream: Stream, needle_start: int, length: int, least: int, most: int) -> int:
     """The first shift from `least` to `most` at which the needle's low bytes recur, or 0."""
-    # Reversed, because bytes.find takes linear time at worst and bytes.rfind does not.
-    needle = stream.low_bytes(needle_start, needle_start + length)[::-1]
+    needle = stream.low_bytes(needle_start, needle_start + length)
     chunk = _FIRST_CHUNK
     while least <= most:
         last = min(most, least + chunk - 1)
         earlier = stream.low_bytes(needle_start - last, needle_start - least + length)
-        if (offset := earlier[::-1].find(needle)) >= 0:
-            return least + offset
+        if needle in earlier:
+            # Reversed, because bytes.find takes linear time at worst and bytes.rfind does not.
+            return least + earlier[::-1].find(needle[::-1])
         least, chunk = last + 1, min(2 * chunk, CHUNK)
     return 0
 
@@ -81,6 +83,7 @@ def _start_of_repeat(stream: Stream, size: int, shift: int) -> int:
         earlier, later = stream.words(start, stop), stream.words(start + shift, stop + shift)
         if earlier != later:
             differences = int.from_bytes(earlier, "little") ^ int.from_bytes(later, "little")
-            return start + (differences.bit_length() + 31) // 32
+            bits_each = 8 * len(earlier) // (stop - start)
+            return start + (differences.bit_length() - 1) // bits_each + 1
         stop, chunk = start, min(2 * chunk, CHUNK)
     return 0

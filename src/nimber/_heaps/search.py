@@ -12,7 +12,7 @@ from nimber._model.progress import listener
 
 # A look reads up to all the values, so looks are spaced in proportion to the run.
 _HEAPS_BETWEEN_LOOKS = 32
-_GROWTH_BETWEEN_LOOKS = 5
+_GROWTH_BETWEEN_LOOKS = 4  # a quarter
 
 
 class PeriodSearch:

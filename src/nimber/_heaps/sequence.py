@@ -94,9 +94,9 @@ class HeapSequence:
         return table
 
     def words(self, start: int, stop: int) -> bytes:
-        """The values as four bytes each."""
+        """The values, all in the same number of bytes until the next `advance`."""
         if self._run:
-            return self._run.read(start, stop).astype("u4", copy=False).tobytes()
+            return self._run.read(start, stop).tobytes()
         return self._interpreted[start:stop].tobytes()
 
     def low_bytes(self, start: int, stop: int) -> bytes:
