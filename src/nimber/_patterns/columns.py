@@ -94,6 +94,8 @@ class Columns:
         if op in ("if", "and", "or"):
             then, otherwise = {"and": (args[1], 0), "or": (1, args[1])}.get(op, args[1:])
             return np.where(np.isnan(args[0]), np.nan, np.where(args[0] != 0, then, otherwise))
+        if op == "not":
+            return 1 - args[0]
         if op == "again":
             assert self._earlier is not None
             return self._earlier(args[0])

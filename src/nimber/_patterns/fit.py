@@ -6,12 +6,14 @@ import numpy as np
 
 from nimber._patterns.columns import mismatches
 from nimber._patterns.families import cases, grid, periodic, reductions, scaling, sequences
-from nimber._patterns.formula.tree import Expr, cost
-from nimber._patterns.sample import HELD_OUT_RATIO, Sample
+from nimber._patterns.formula.cost import cost, is_quick
+from nimber._patterns.formula.tree import Expr
+from nimber._patterns.sample import Sample
 
 _DIRECT_FAMILIES = (periodic, sequences, scaling, grid)
 _TOO_SHORT_TO_BEAT = 6
 _FEWEST_VALUES = 16
+_VALUES_FOR_A_SYMBOL = 3
 
 
 def fits(sample: Sample) -> list[Expr]:
@@ -19,12 +21,18 @@ def fits(sample: Sample) -> list[Expr]:
     if len(sample.rows) < _FEWEST_VALUES:
         return []
     found = confirmed((x for family in _DIRECT_FAMILIES for x in family.propose(sample)), sample)
+    found += confirmed(reductions.propose(sample, simplest), sample)
     to_beat = min(map(cost, found), default=np.inf)
     if to_beat > _TOO_SHORT_TO_BEAT:
         found += confirmed(cases.propose(sample, to_beat), sample)
-    if not found:
-        found += confirmed(reductions.propose(sample, _simplest), sample)
+    if not found and sample.signature.is_heap:
+        found += confirmed(reductions.by_parity(sample, _simplest_cases), sample)
     return sorted(dict.fromkeys(found), key=cost)
+
+
+def simplest(sample: Sample) -> Expr | None:
+    """The first of `fits`."""
+    return next(iter(fits(sample)), None)
 
 
 def confirmed(formulas: Iterable[Expr], sample: Sample) -> list[Expr]:
@@ -34,10 +42,11 @@ def confirmed(formulas: Iterable[Expr], sample: Sample) -> list[Expr]:
     return [
         formula
         for formula in sorted(dict.fromkeys(formulas), key=cost)
-        if cost(formula) * (HELD_OUT_RATIO - 1) <= len(sample.rows)
+        if cost(formula) * _VALUES_FOR_A_SYMBOL <= len(sample.rows)
+        and is_quick(formula)
         and not any(len(mismatches(formula, sample, rows)) for rows in (spread, everything))
     ]
 
 
-def _simplest(sample: Sample) -> Expr | None:
-    return next(iter(fits(sample)), None)
+def _simplest_cases(sample: Sample) -> Expr | None:
+    return next(iter(confirmed(cases.propose(sample), sample)), None)

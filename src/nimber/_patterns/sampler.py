@@ -20,12 +20,12 @@ from nimber._patterns.subject import Subject
 
 # About two seconds' worth, and the time after which a slower rule is cut short all the same.
 BUDGET = 50_000_000
-BACKSTOP_SECONDS = 5.0
+BACKSTOP_SECONDS = 4.5
 MOST_HEAP = 20_000
 MOST_PILES = 8
 _MOST_ROWS = 30_000
 _MOST_SETTINGS = 36
-_STEPS_TO_STORE_A_MOVE = 2
+_STEPS_TO_STORE_A_MOVE = 1.5
 _STEPS_TO_STORE_A_STATE = 60
 
 
@@ -76,8 +76,9 @@ class Meter:
 def steps_for_a_move(part: Part) -> float:
     """What it costs to list one move of this state and to look its result up."""
     options, steps, _ = list_options(part.game, part.state, 20_000)
-    items = sum(len(x) for option in options[:1] for x in option if type(x) is tuple)
-    return steps / max(len(options), 1) + _STEPS_TO_STORE_A_MOVE + items
+    middle = options[len(options) // 2] if options else ()
+    items = sum(len(part) if type(part) is tuple else 1 for part in middle)
+    return steps / max(len(options), 1) + _STEPS_TO_STORE_A_MOVE * (1 + items)
 
 
 @dataclass
@@ -198,7 +199,7 @@ def _fill_share(subject: Subject, oracle: Oracle, run: Run, share: _Share) -> in
     """Fill a run until its share is spent, and return the steps that it took."""
     deadline = time.monotonic() + share.seconds
     # Enough to finish one state that takes the whole share, and no more.
-    oracle.ration(share.steps // _STEPS_TO_STORE_A_MOVE)
+    oracle.ration(share.steps // 3)
     meter = Meter(oracle)
     try:
         for part in _filling(subject, oracle, run, MOST_HEAP + _first(subject)):

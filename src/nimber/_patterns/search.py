@@ -14,7 +14,8 @@ from nimber._model.progress import listener
 from nimber._model.verdict import Basis, Target
 from nimber._patterns.effort import list_options
 from nimber._patterns.families import intervals
-from nimber._patterns.fit import confirmed, fits
+from nimber._patterns.families.reductions import reduction_of
+from nimber._patterns.fit import confirmed, fits, simplest
 from nimber._patterns.formula.bounds import LARGEST_ARGUMENT
 from nimber._patterns.formula.emit import compiled, one_line
 from nimber._patterns.formula.signature import Row, Signature
@@ -89,7 +90,9 @@ def discover(subject: Subject, oracle: Oracle, target: Target | None, to: int | 
         for layout in islice(_closed_layouts(widest), _MOST_LAYOUTS):
             narrower = replace(subject, layout=layout)
             runs = collect(narrower, oracle, to, BUDGET // 4)
-            if (found := _Attempt(narrower, oracle, runs).run(target)).law:
+            # Positions that are all over, or all won, are not what the rule was written for.
+            varied = len({value == 0 for run in runs for value in run.values[20:]}) > 1
+            if varied and (found := _Attempt(narrower, oracle, runs).run(target)).law:
                 return found
     return widest
 
@@ -160,6 +163,7 @@ class _Attempt:
 
     def __init__(self, subject: Subject, oracle: Oracle, runs: list[Run]) -> None:
         self._subject = subject
+        self._oracle = oracle
         self._runs = runs
         self._sample = as_sample(subject, runs, oracle.target)
         self._spots = Spots(subject, oracle, runs)
@@ -182,10 +186,29 @@ class _Attempt:
         for formula in fits(sample)[:_MOST_SPOT_CHECKED]:
             if law := self._tested(formula, signature, sample):
                 return law
+        for formula in confirmed(self._along_a_line(sample), sample):
+            return self._tested(formula, signature, sample)
         for formula in confirmed(intervals.propose(sample, self._subject), sample):
             within = compare(name(signature.numbers[0]), "<=", LARGEST_ARGUMENT)
             return self._tested(formula, replace(signature, scope=within), sample)
         return None
+
+    def _along_a_line(self, sample: Sample) -> Iterator[Expr]:
+        """Where only a ratio of two numbers matters, a square of states holds few of its values.
+
+        The states whose divisor is 1 have them all.
+        """
+        signature, subject = sample.signature, self._subject
+        if len(signature.numbers) != 2 or signature.piles or subject.ranges or subject.start:
+            return
+        reduction = reduction_of(sample)
+        if reduction and reduction.measure.op == "//":
+            divisor_first = reduction.measure.args[1] == name(signature.numbers[0])
+            line = replace(subject, start=lambda _n: (1, _n) if divisor_first else (_n, 1))
+            runs = collect(line, self._oracle, None, BUDGET // 2)
+            longer = as_sample(line, runs, self._oracle.target)
+            if formula := simplest(longer.as_wins() if sample.is_test else longer):
+                yield reduction.applied(formula.replaced({name("_n"): N}))
 
     def _tested(self, formula: Expr, signature: Signature, sample: Sample) -> Law | None:
         reach = self._spots.reach(formula, signature)

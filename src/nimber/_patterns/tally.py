@@ -117,6 +117,8 @@ class _Evaluation:
         if op in ("again", "apply"):
             formula = self._formula if op == "again" else args[0]
             return _Evaluation(formula, self(args[-1]), self._size)(formula)
+        if op == "not":
+            return _Line(1 - self.constant(args[0]))
         if op == "index":
             return self(args[0].args[self.constant(args[1])])
         if op in ("in", "not in"):

@@ -14,7 +14,8 @@ from nimber._patterns.columns import Columns, mismatches
 from nimber._patterns.families.exceptions import mended
 from nimber._patterns.families.periodic import find_repeat
 from nimber._patterns.families.pool import Bits, Pool, packed
-from nimber._patterns.formula.tree import Expr, cases, cost, name
+from nimber._patterns.formula.cost import cost
+from nimber._patterns.formula.tree import Expr, cases, name
 from nimber._patterns.sample import Sample
 from nimber._patterns.terms import terms_for
 from nimber._patterns.terms.scales import Scales

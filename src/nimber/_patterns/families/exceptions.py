@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from nimber._patterns.columns import mismatches
+from nimber._patterns.formula.cost import cost
 from nimber._patterns.formula.tree import (
     Expr,
     all_of,
@@ -14,7 +15,6 @@ from nimber._patterns.formula.tree import (
     cases,
     choice,
     compare,
-    cost,
     expr,
     lookup,
     name,

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimber._patterns.columns import Columns, Vector
-from nimber._patterns.formula.tree import Expr, all_of, compare, cost, expr, negation
+from nimber._patterns.formula.cost import cost
+from nimber._patterns.formula.tree import Expr, all_of, compare, expr, negation
 
 Bits: TypeAlias = NDArray[np.uint64]
 

@@ -25,5 +25,5 @@ def propose(sample: Sample) -> Iterator[Expr]:
                 if (values[earlier] != values[some - first]).any():
                     break
             else:
-                yield from mended(again((n + shift) // factor), sample)
+                yield from mended(again((n + shift) // factor, is_test=sample.is_test), sample)
                 return

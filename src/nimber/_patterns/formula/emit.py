@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from nimber._patterns.formula.bounds import bounds, exact, is_wide, may_fail
@@ -10,7 +11,8 @@ from nimber._patterns.formula.languages import PYTHON, Language
 from nimber._patterns.formula.printer import INDENT, Printer
 from nimber._patterns.formula.routines import Routine, Statement, Type, library_routine
 from nimber._patterns.formula.signature import Signature
-from nimber._patterns.formula.tree import ITEM, TRUE, Expr, N, again, cost, name
+from nimber._patterns.formula.cost import cost
+from nimber._patterns.formula.tree import ITEM, TRUE, Expr, N, name
 
 _WIDTH = 96
 _LOCAL_NAMES = {"minimum": "low", "maximum": "high", "distance": "gap", "%": "r", "//": "q"}
@@ -59,7 +61,7 @@ def compiled(formula: Expr, signature: Signature) -> Callable[..., Any]:
 def _guarded(node: Expr, variable: Expr) -> Expr:
     """The formula with a check that each step of a recurrence descends, so that it cannot hang."""
     if node.op == "again":
-        return again(Expr("local", (node.args[0], variable), label="_descended"))
+        return replace(node, args=(Expr("local", (node.args[0], variable), label="_descended"),))
     args = [
         _guarded(arg, N if (node.op, at) == ("apply", 0) else variable)
         for at, arg in enumerate(node.args)

@@ -39,6 +39,7 @@ PYTHON = Language(
     nodes={
         "number": "{0}",
         "if": "{1} if {0} else {2}",
+        "not": "not {0}",
         "list": "[{0}]",
         "index": "{0:tight}[{1}]",
         "each": "[{0} for {item} in {1}]",
@@ -92,6 +93,7 @@ JAVASCRIPT = Language(
     nodes={
         "number": "{0}n",
         "if": "{0} ? {1} : {2}",
+        "not": "!{0}",
         "list": "[{0}]",
         "index": "{0:tight}[Number({1})]",
         "each": "{1:tight}.map(({item}) => {0})",
@@ -127,6 +129,7 @@ CPP = Language(
     nodes={
         "number": "{0}",
         "if": "{0} ? {1} : {2}",
+        "not": "!{0}",
         "list": "List{{{0}}}",
         "index": "{0:tight}[{1}]",
         "each": "[&](List all) {{ for (auto& {item} : all) {item} = {0}; return all; }}({1})",

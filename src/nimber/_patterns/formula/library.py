@@ -133,7 +133,7 @@ def divisor_count(n: int) -> int:
 
 
 def primes_up_to(n: int) -> int:
-    # A sieve on counts: low[i] numbers up to i, and high[i] up to n // i, are not yet struck out.
+    """A sieve on counts: low[i] numbers up to i, and high[i] up to n // i, are left."""
     if n < 2:
         return 0
     root = isqrt(n)
@@ -155,8 +155,8 @@ def primes_up_to(n: int) -> int:
 
 
 def least_part(n: int, ratio: int) -> int:
-    # The last part when n is written greedily in the sequence whose every term adds the least
-    # earlier one that is at least 1 / ratio of it: powers of two for 1, Fibonacci numbers for 2.
+    """The last part when n is written greedily as a sum of parts. Each part is the one before
+    plus the least that is 1 / ratio of it: powers of two for 1, Fibonacci numbers for 2."""
     parts = [1]
     top = 0
     added = 0
@@ -173,7 +173,7 @@ def least_part(n: int, ratio: int) -> int:
 
 
 def terms_up_to(n: int, first: list[int], weights: list[int], add: int, divisor: int) -> list[int]:
-    # After the first terms, each is (add + a weighted sum of the last, latest first) // divisor.
+    """After the first terms, each is (add + a weighted sum of the latest) over the divisor."""
     terms: list[int] = []
     term: Wide = first[0]
     while term <= n:
@@ -260,6 +260,7 @@ def nonempty(items: list[int]) -> list[int]:
 
 
 def gaps(items: list[int], start: int, width: int) -> list[int]:
+    """The room below each item, down to the item before it, which is `width` wide."""
     spaces: list[int] = []
     for item in items:
         spaces.append(maximum(item - start, 0))
@@ -278,6 +279,7 @@ def odd_places(items: list[int]) -> list[int]:
 
 
 def bit_columns(items: list[int]) -> list[int]:
+    """How many of the items have each bit."""
     ones: list[int] = []
     for item in items:
         place = 0
@@ -291,6 +293,7 @@ def bit_columns(items: list[int]) -> list[int]:
 
 
 def descents(items: list[int], rise: int) -> int:
+    """How many items fail to rise this much above the one before."""
     found = 0
     for place in range(1, len(items)):
         if items[place] < items[place - 1] + rise:

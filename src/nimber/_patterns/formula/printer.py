@@ -34,7 +34,7 @@ class Printer:
         self.needed: dict[str, Routine] = {}  # each after those that it calls
         self._taken = set(taken) | language.reserved
         self._function_names: dict[str, str] = {}
-        self.variables = {ITEM.label: self.fresh("p"), N.label: self.fresh("m")}
+        self.variables = {ITEM.label: self.fresh("pile"), N.label: self.fresh("m")}
 
     def fresh(self, wanted: str) -> str:
         """A name like the one wanted that nothing else has."""
@@ -122,6 +122,7 @@ class Printer:
 
     def routine(self, routine: Routine) -> Iterator[str]:
         """The lines of a routine that stands inside another."""
+        yield from (f"{self.language.comment} {line}" for line in routine.remark.splitlines())
         yield self.heading(routine, "recursive" if routine.recursive else "inner")
         yield from self.block(routine.body, set(routine.arguments))
         if self.language.braces:

@@ -49,6 +49,7 @@ class Routine:
     returns: Type
     body: tuple[Statement, ...]
     recursive: bool = False
+    remark: str = ""
 
 
 @cache
@@ -57,7 +58,9 @@ def library_routine(function: str) -> Routine:
     node = ast.parse(inspect.getsource(getattr(library, function))).body[0]
     assert isinstance(node, ast.FunctionDef)
     arguments = {argument.arg: _type(argument.annotation) for argument in node.args.args}
-    return Routine(function, arguments, _type(node.returns), _block(node.body))
+    remark = ast.get_docstring(node) or ""
+    body = _block(node.body[bool(remark) :])
+    return Routine(function, arguments, _type(node.returns), body, remark=remark)
 
 
 def _type(annotation: ast.expr | None) -> Type:

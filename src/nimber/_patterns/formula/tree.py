@@ -37,6 +37,7 @@ class Expr:
 
     number, truth   the constant `value`
     name            the variable `label`
+    not             the opposite of args[0]
     if              args[1] if args[0] else args[2]
     call            the library function `label`, of the args
     list, index     a list of the args, and args[0][args[1]]
@@ -90,7 +91,9 @@ class Expr:
         if self.op in ("if", "apply"):
             parts = self.args[1:] if self.op == "if" else self.args[:1]
             return any(part.is_test for part in parts)
-        return self.op == "truth" or self.op in COMPARISONS or self.op in _OPPOSITES
+        if self.op == "again":
+            return bool(self.value)
+        return self.op in ("truth", "not") or self.op in COMPARISONS or self.op in _OPPOSITES
 
     def nodes(self) -> Iterator[Expr]:
         """This node and all those below it."""
@@ -174,9 +177,9 @@ def each(term: Expr, items: Expr) -> Expr:
     return items if term == ITEM else Expr("each", (term, items))
 
 
-def again(argument: Expr) -> Expr:
+def again(argument: Expr, *, is_test: bool) -> Expr:
     """The formula's own value at a smaller first argument."""
-    return Expr("again", (argument,))
+    return Expr("again", (argument,), value=is_test)
 
 
 def applied(formula: Expr, argument: Expr) -> Expr:
@@ -192,7 +195,7 @@ def negation(test: Expr) -> Expr:
         return Expr(_OPPOSITES[test.op], tuple(map(negation, test.args)))
     if test.op in _OPPOSITES:
         return Expr(_OPPOSITES[test.op], test.args)
-    return compare(test, "==", FALSE)
+    return test.args[0] if test.op == "not" else Expr("not", (test,))
 
 
 def all_of(tests: Iterable[Expr]) -> Expr:
@@ -234,11 +237,3 @@ def nonzero(formula: Expr) -> Expr:
     if formula.op == "if" and not formula.recurs:
         return choice(formula.args[0], nonzero(formula.args[1]), nonzero(formula.args[2]))
     return compare(formula, "!=", 0)
-
-
-def cost(formula: Expr) -> float:
-    """About how many symbols a formula takes. Of two that fit, the cheaper is the likelier."""
-    if formula.op == "number":
-        return 1 + max(abs(formula.value).bit_length() - 2, 0) / 4
-    own = 2 if formula.op in ("call", "again") else 1
-    return own + sum(map(cost, formula.args))

@@ -1,8 +1,9 @@
 """Terms in one number: residues, floors, digits, prime factors, roots and recurrences."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from nimber._patterns.formula.tree import TRUE, Expr, again, call, compare, expr
+from nimber._patterns.formula.tree import Expr, again, call, compare, expr
 from nimber._patterns.terms.scales import Scales
 
 
@@ -14,8 +15,10 @@ def terms(n: Expr, scales: Scales, *, recur_to_test: bool) -> Iterator[Expr]:
     for count in counts(n, scales):
         yield from (count, count % 2, count % 3)
     yield from parts(n, scales)
-    for smaller in descents(n, scales):
-        yield from _earlier(again(smaller), recur_to_test)
+    for smaller in quotients(n, scales):
+        earlier = again(smaller, is_test=recur_to_test)
+        yield from (earlier,) if recur_to_test else (earlier, earlier * 2, earlier ^ 1)
+    yield from (again(smaller, is_test=recur_to_test) for smaller in descents(n, scales))
 
 
 def residues(n: Expr, scales: Scales) -> Iterator[Expr]:
@@ -29,18 +32,22 @@ def residues(n: Expr, scales: Scales) -> Iterator[Expr]:
         yield compare(rest, "==", m - 2)
         for k in scales.sizes:
             yield from (rest // k, rest % k, compare((n - 1) % m, "<", k), (n - 1) % m // k)
+            yield from (rest // k % 2, rest // k % 3)
             yield from (compare(rest, op, k) for op in ("<", "==", "<="))
 
 
 def floors(n: Expr, scales: Scales) -> Iterator[Expr]:
     """Quotients and multiples."""
-    yield from (n * 2, n ^ 1, (n + 1) ^ 1, n ^ n // 2)
+    yield from (n * 2, n ^ 1, n & n - 1, (n + 1) ^ 1, n ^ n // 2)
     for k in scales.bases(2, 3, 4):
         for quotient in (n // k, (n + k - 1) // k):
             yield from (quotient, quotient % 2, quotient % 3, n - quotient)
     for k in scales.params:
         yield from (compare(n, op, k) for op in ("<", "==", "<="))
         yield from (call("minimum", n, k), (n + k) % 2, call("gcd", n, k))
+    for k in scales.sizes:
+        # Runs of k values that each come twice, or that are skipped.
+        yield from (n // (k * 2) * k + n % k, n - n // (k + 1), n - k)
     for m in scales.moduli()[:12]:
         yield compare(n, "<", m)
 
@@ -67,7 +74,8 @@ def parts(n: Expr, scales: Scales) -> Iterator[Expr]:
     for near in (n, n + 1, n + 2):
         odd = call("divide_out", near, 2)
         yield from (odd, odd // 2, odd % 4)
-        yield near - call("isqrt", near) * call("isqrt", near)
+        square = call("isqrt", near) * call("isqrt", near)
+        yield from (near - square, compare(square, "==", near))
     for base in scales.bases(3, 10):
         rest = call("divide_out", n, base)
         yield from (rest, rest % base, call("divide_out", n + 1, base))
@@ -77,20 +85,19 @@ def parts(n: Expr, scales: Scales) -> Iterator[Expr]:
     yield call("smallest_prime_factor", n)
 
 
-def descents(n: Expr, scales: Scales) -> Iterator[Expr]:
-    """Smaller numbers whose value that of n may repeat. Each reaches 0 in few enough steps."""
+def quotients(n: Expr, scales: Scales) -> Iterator[Expr]:
+    """Fractions of n, from whose value that of n may follow."""
     for k in scales.bases(2, 3, 4):
         yield from (n // k, (n + k - 1) // k, (n - 1) // k)
+
+
+def descents(n: Expr, scales: Scales) -> Iterator[Expr]:
+    """Where a move takes up to f(n), the value is new when f rises, else that of n - f(n) - 1."""
+    yield n - call("isqrt", n) - 1
+    for k, shift in product(scales.bases(3, 4), (0, 1, -1)):
+        # As many equal steps at once as stay above the last rise.
+        step = (n + shift) // k + 1
+        yield n - call("maximum", (n + shift) % k // step, 1) * step
     for k in scales.bases(3, 4):
-        # n - n // k - 1, as many times as it takes to reach or pass a multiple of k.
-        step = n // k + 1
-        yield n - (n % k + step - 1) // step * step
-        yield n - call("maximum", n % k // step, 1) * step
-        yield n - ((n + 1) % k + step - 1) // step * step
-
-
-def _earlier(value: Expr, is_test: bool) -> Iterator[Expr]:
-    if is_test:
-        yield compare(value, "==", TRUE)
-    else:
-        yield from (value, value * 2, value ^ 1)
+        step = (n - 1) // k + 2
+        yield n - call("maximum", (n - 1) % k // step, 1) * step

@@ -1,6 +1,7 @@
 """Terms in any number of piles: folds over the piles, their gaps, or every other one."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from nimber._patterns.formula.tree import ITEM, Expr, call, compare, each
 from nimber._patterns.terms.scales import Scales
@@ -14,6 +15,7 @@ def terms(piles: Expr, scales: Scales, others: Sequence[Expr]) -> Iterator[Expr]
     yield from _counts(piles)
     for view in _views(piles):
         yield from (call("nim_sum", view), call("total", view), call("total", view) % 2)
+        yield from (call("first", view), call("first", view) % 2)
         for modulus in scales.bases()[:4]:
             yield call("nim_sum", each(ITEM % modulus, view))
     for value in _pile_values(scales):
@@ -35,12 +37,13 @@ def _sizes(piles: Expr, scales: Scales) -> Iterator[Expr]:
     ends = call("first", piles), call("first", call("reversed", piles))
     for size in (total, high, count, filled, *lows, *ends, total - count, total - filled):
         yield from (size, *(size % m for m in scales.bases(2, 3, 4)))
-    for size in (high, *lows):
+    for size in (high, *lows, *ends):
         yield from ((size + count) % 2, (size + total) % 2)
     # The moves that it takes to pack the piles as 0, 1, 2 and so on.
     yield (total + count // 2) % 2
     yield from (compare(high * 2, op, total) for op in (">", "=="))
-    yield from (compare(high, "==", low) for low in lows)
+    for x, y in combinations((high, *lows, *ends, count), 2):
+        yield from (compare(x, op, y) for op in ("==", "<", ">"))
     yield compare(call("nim_sum", piles), "==", call("largest", piles))
     for k in scales.params:
         yield from (compare(size, "<=", k) for size in (count, filled, high))
@@ -52,7 +55,8 @@ def _counts(piles: Expr) -> Iterator[Expr]:
     yield from (odd, compare(odd, "==", count), odd % 3)
     for size in (0, 1, 2, call("smallest", piles), call("largest", piles)):
         found = call("occurrences", piles, size)
-        yield from (found, found % 2, compare(found, "<=", count // 2), count - found)
+        yield from (found, found % 2, count - found)
+        yield from (compare(found, "<=", half) for half in (count // 2, (count + 1) // 2))
     for view in (piles, filled, call("reversed", piles), call("reversed", filled)):
         yield call("leading", view, 1) % 2
     # The distinct sizes, as steps up from the last: how many of the first steps are single.

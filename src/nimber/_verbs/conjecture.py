@@ -1,0 +1,129 @@
+"""`solve --conjecture`: exact where that is cheap, and by a formula where it is not."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from nimber._model.errors import CycleError, InputError, LimitError, RuleError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Part, Position
+from nimber._model.rule import Player
+from nimber._model.verdict import Target
+from nimber._patterns.effort import list_options
+from nimber._patterns.sampler import BUDGET, steps_for_a_move
+from nimber._patterns.subject import Subject
+from nimber._verbs.conjecture_solver import Conjecture, ConjectureSolver
+from nimber._verbs.finding import Finding
+from nimber._verbs.pattern import find_pattern
+from nimber._verbs.pattern_arguments import MOST_RANGES, oracle_of, own_session
+from nimber._verbs.session import Session
+
+_STEPS_TO_LIST = 200_000
+_LARGE_PARAMETER = 100
+
+
+class ConjecturingSession(Session):
+    """A session that gives the exact search about a second before it looks for a formula."""
+
+    def __init__(self, job: Job, misere: bool = False) -> None:
+        super().__init__(job, misere)
+        self._trials = own_session(job, misere)
+        self._oracle = oracle_of(self._trials, "grundy")
+        self._conjectures: dict[tuple[Game, Target | None], Conjecture | None] = {}
+        # The smallest state of each game that has been too costly.
+        self._too_large: dict[Game, int] = {}
+
+    def find(
+        self, position: Position, first: Player | None = None, target: Target = "grundy"
+    ) -> Finding:
+        parts = position.parts
+        if any(part.game.kind != "impartial" for part in parts) or (self.misere and len(parts) > 1):
+            return super().find(position, first, target)
+        lone = len(parts) == 1
+        beyond = [
+            part
+            for part in sorted(set(parts), key=_size)
+            if not self._is_cheap(part, partial(self._try, part, target if lone else None))
+        ]
+        if lone and not beyond:
+            return self._trials.find(position, first, target)
+        wanted: Target | None = ("wins" if target == "wins" else None) if lone else "grundy"
+        guessed = {part: found for part in beyond if (found := self._covering(part, wanted))}
+        try:
+            if not guessed:
+                return super().find(position, first, target)
+            solver = ConjectureSolver(self.job, self.values, guessed)
+            return Finding(position, solver.verdict(position), solver, first, self.misere)
+        except LimitError as error:
+            if len(guessed) == len(beyond):
+                raise
+            message = f"--conjecture found no formula for {beyond[-1].game}. {error}"
+            raise LimitError(message) from None
+
+    def _try(self, part: Part, target: Target | None) -> None:
+        """Solve a part alone for that target, or else for its share in a sum."""
+        if target:
+            self._trials.find(Position((part,)), None, target)
+        else:
+            self._oracle.solve(part)
+
+    def _is_cheap(self, part: Part, solve: Callable[[], None]) -> bool:
+        game, size = part.game, _size(part)
+        if size >= self._too_large.get(game, size + 1):
+            return False
+        traits = game.traits
+        try:
+            if traits.formula or traits.strategy or traits.code or traits.values:
+                self._oracle.ration(BUDGET)
+            elif list_options(*part, _STEPS_TO_LIST).steps < _STEPS_TO_LIST:
+                self._oracle.ration(int(BUDGET / 8 / steps_for_a_move(part)))
+            else:
+                raise LimitError
+            solve()
+        except CycleError:
+            pass  # for the solver of games with draws
+        except LimitError:
+            self._too_large[game] = size
+            return False
+        finally:
+            self._oracle.ration(None)
+        return True
+
+    def _covering(self, part: Part, target: Target | None) -> Conjecture | None:
+        key = part.game, target
+        if _size(part) and key not in self._conjectures:
+            self._conjectures[key] = self._conjecture(*key)
+        found = self._conjectures.get(key)
+        return found if found and found.checked_at(part.state) is not None else None
+
+    def _conjecture(self, game: Game, target: Target | None) -> Conjecture | None:
+        for ranges in _stand_ins(game):
+            try:
+                found = find_pattern(
+                    Subject(game, ranges, None, self.misere), self.job, target, None
+                )
+            except (InputError, RuleError, LimitError):
+                continue  # the rule need not make sense for the stand-ins, nor for small states
+            if found.law:
+                return Conjecture(game, found)
+        return None
+
+
+def _stand_ins(game: Game) -> Iterator[dict[str, range]]:
+    """Small values for the large parameters, whose effects no table would reach."""
+    numbers = {label: value for label, value in game.params.items() if type(value) is int}
+    large = [label for label, value in numbers.items() if value > _LARGE_PARAMETER]
+    if large and len(large) <= MOST_RANGES:
+        varied = list(numbers) if len(numbers) <= MOST_RANGES else large
+        for lowest in (1, 3):
+            yield {
+                label: range(min(lowest, numbers[label]), lowest + 12 // len(varied))
+                for label in varied
+            }
+    yield {}
+
+
+def _size(part: Part) -> int:
+    """The sum of a state's numbers, or 0 if it is not made of numbers."""
+    numbers = part.state if type(part.state) is tuple else (part.state,)
+    return sum(numbers) if all(type(number) is int for number in numbers) else 0

@@ -1,0 +1,135 @@
+"""Solving with formulas in place of the parts that are out of reach."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial, reduce
+from operator import xor
+
+from nimber._model.errors import LimitError
+from nimber._model.game import Game
+from nimber._model.limits import Job
+from nimber._model.position import Move, Part, Position
+from nimber._model.rule import Player
+from nimber._model.states import Option, State
+from nimber._model.text import brief
+from nimber._model.values import Values
+from nimber._model.verdict import Verdict
+from nimber._patterns.effort import steps_of
+from nimber._patterns.moves import OptionSearch
+from nimber._patterns.search import Discovery
+from nimber._render.pattern import equation, evidence
+from nimber._solvers.solver import Solver
+
+# Enough to factor a prime near 10^13, in a second or two.
+_MOST_STEPS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Conjecture:
+    """A formula for one game. It may have been found with small values for large parameters."""
+
+    game: Game
+    found: Discovery
+
+    @property
+    def is_of_wins(self) -> bool:
+        """Whether it gives only win and loss."""
+        assert self.found.law is not None
+        return self.found.law.signature.target == "wins"
+
+    def at(self, state: State) -> int | None:
+        """The value of a state, or None if the formula does not cover it."""
+        subject, law = self.found.subject, self.found.law
+        assert law is not None
+        row = subject.row_of(state, tuple(self.game.params[label] for label in subject.ranges))
+        return None if row is None else law.at(row)
+
+    def checked_at(self, state: State) -> int | None:
+        """The same, but refused if the formula would take too long."""
+        values: list[int | None] = []
+        if steps_of(lambda: values.append(self.at(state)), _MOST_STEPS) is None:
+            raise LimitError(f"{self} But it is too slow to work out at {brief(state)}.")
+        return values[0]
+
+    def __str__(self) -> str:
+        assert self.found.law is not None
+        return f"For {self.game}, {equation(self.found.law)}. {evidence(self.found)}"
+
+
+class ConjectureSolver(Solver):
+    """Takes the values of the `guessed` parts from formulas, and computes the others.
+
+    A formula for wins alone serves only a position of one part.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        values_of: Callable[[Game], Values],
+        guessed: Mapping[Part, Conjecture],
+    ) -> None:
+        super().__init__(job, values_of)
+        self._guessed = guessed
+        self._values: dict[Part, int] = {}
+        self._of_wins = any(conjecture.is_of_wins for conjecture in guessed.values())
+
+    def verdict(self, position: Position, player: Player | None = None) -> Verdict:
+        values = tuple(map(self._value, position.parts))
+        total = reduce(xor, values)
+        return Verdict(
+            outcome="win" if total else "loss",
+            basis="conjectured",
+            grundy=None if self._of_wins else total,
+            part_values=None if self._of_wins else values,
+        )
+
+    def winning_moves(self, position: Position, player: Player | None = None) -> Iterator[Move]:
+        values = tuple(map(self._value, position.parts))
+        total, complete = reduce(xor, values), True
+        for index, part in enumerate(position.parts if total else ()):
+            wanted = values[index] ^ total
+            if part not in self._guessed:
+                options = self.values_of(part.game).options_with(part.state, wanted)
+                yield from (Move(position, index, option) for option in options)
+                continue
+            search, unknown = OptionSearch(*part), list[Option]()
+            is_wanted = partial(self._has_value, self._guessed[part], wanted, unknown)
+            yield from (Move(position, index, x) for x in search.matching(is_wanted, wanted))
+            complete &= search.complete and not unknown
+        if not complete:
+            raise LimitError("there are too many moves to try them all.")
+
+    def best_move(self, position: Position, player: Player | None = None) -> Move | None:
+        if move := next(self.winning_moves(position), None):
+            return move
+        searches = [OptionSearch(*part) for part in position.parts]
+        for index, search in enumerate(searches):
+            if (option := search.first()) is not None:
+                return Move(position, index, option)
+        if not all(search.complete for search in searches):
+            raise LimitError("the rule takes too long to yield any move.")
+        return None
+
+    def conjectures(self, position: Position) -> Iterator[str]:
+        return (str(self._guessed[part]) for part in position.parts if part in self._guessed)
+
+    def _value(self, part: Part) -> int:
+        if part not in self._values:
+            conjecture = self._guessed.get(part)
+            value = conjecture.checked_at(part.state) if conjecture else None
+            self._values[part] = (
+                self.values_of(part.game).value(part.state) if value is None else value
+            )
+        return self._values[part]
+
+    def _has_value(
+        self, conjecture: Conjecture, wanted: int, unknown: list[Option], option: Option
+    ) -> bool:
+        try:
+            values = [conjecture.checked_at(state) for state in option]
+        except LimitError:
+            values = [None]
+        if None in values or (self._of_wins and len(option) != 1):
+            unknown.append(option)
+            return False
+        return reduce(xor, filter(None, values), 0) == wanted
