@@ -10,6 +10,7 @@ from nimber._model.limits import Job
 from nimber._web.answers import Answers
 from nimber._web.library import Library
 from nimber._web.records import exact
+from nimber.games import kayles, nim
 
 LIBRARY = Library()
 ANSWERS = Answers(LIBRARY, Job())
@@ -46,6 +47,7 @@ def test_the_good_moves_are_the_winning_ones(text, misere):
 def test_each_move_has_the_value_that_it_leaves():
     for move in position("kayles 6 + nim 3")["moves"]:
         assert move["grundy"] == grundy(LIBRARY.position(move["position"]))
+        assert move["part_grundy"] == grundy((kayles, nim)[move["part"]](*move["to"]))
 
 
 def test_a_huge_heap_lists_a_sample_with_the_winning_move_and_stays_exact():

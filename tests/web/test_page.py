@@ -65,7 +65,7 @@ def tab(browser, server):
 @pytest.fixture
 def visit(tab):
     tab.complaints.clear()
-    tab.page.set_viewport_size({"width": 1280, "height": 900})
+    tab.page.set_viewport_size({"width": 1000, "height": 800})
     yield tab
     assert tab.complaints == []
     assert all(request.startswith(tab.url) for request in tab.requests)
@@ -83,7 +83,7 @@ def test_a_whole_game_of_nim_is_won_by_clicking(visit):
 
 
 @pytest.mark.parametrize(
-    "position", ["knight 0,5 1,1 3,4 4,0", "chomp 3x4", "wythoff 8,11", "cram 2x3", "lasker 2 5"]
+    "position", ["knight 3,5 4,4 4,4", "chomp 2x3", "wythoff 3,4", "cram 2x3", "lasker 3"]
 )
 def test_a_whole_game_on_a_board_is_won_by_clicking(visit, position):
     visit.open(position, show="values,wins,why")

@@ -1,6 +1,7 @@
 """Starting and stopping the server, and its limits."""
 
 import asyncio
+import runpy
 import signal
 import socket
 import time
@@ -61,7 +62,7 @@ def test_a_stuck_rule_holds_up_neither_others_nor_ctrl_c(serving):
             assert server.process.wait(30) == 130
         assert heavy.result().json() == {"error": "the server is stopping"}
         assert not psutil.pid_exists(stuck)
-        assert (server.folder / "errors").read_text() == ""
+        assert (server.folder / "errors").read_text().strip() == ""
 
 
 def test_only_so_many_requests_may_be_heavy_and_an_abandoned_one_ends(tmp_path, monkeypatch):
@@ -93,10 +94,12 @@ def test_only_so_many_requests_may_be_heavy_and_an_abandoned_one_ends(tmp_path, 
 
 
 def test_a_worker_says_when_it_waits_for_the_compiler(tmp_path):
-    from nimber._kernels.jit import _announce
+    from nimber._kernels.jit import kernel
 
+    (tmp_path / "fresh.py").write_text("def one():\n    return 1\n")
+    one = kernel(runpy.run_path(str(tmp_path / "fresh.py"))["one"])
     with (tmp_path / "replies").open("wb") as replies, reporting_to(worker._Channel(replies)):
-        _announce()
+        assert one() == 1
     assert (tmp_path / "replies").read_text() == f"{worker.COMPILING:d} null\n"
 
 

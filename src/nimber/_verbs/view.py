@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from nimber._model.arithmetic import nim_sum
 from nimber._model.position import Move, Position
 from nimber._model.rule import Player
 from nimber._verbs.finding import Finding
@@ -21,8 +22,9 @@ class Choice:
 
     move: Move
     good: bool
-    # The Grundy value of the position that the move leaves, where positions have one.
-    grundy: int | None
+    # The Grundy values of all that the move leaves and of what is left of its part, if known.
+    grundy: int | None = None
+    part_grundy: int | None = None
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ def view(session: Session, position: Position, player: Player | None = None) -> 
 
     >>> from nimber._model.limits import Job
     >>> from nimber.games import nim
-    >>> [(c.move.to, c.good, c.grundy) for c in view(Session(Job()), nim(1, 2)).choices]
-    [((0,), False, 2), ((0,), False, 1), ((1,), True, 0)]
+    >>> [str(choice.move) for choice in view(Session(Job()), nim(1, 2)).choices if choice.good]
+    ['take the second heap from 2 to 1']
     """
     finding = session.find(position, player)
     most = min(MOST_MOVES_OF_A_PART, MOST_MOVES // max(len(position.parts), 1))
@@ -64,9 +66,13 @@ def weigh(session: Session, finding: Finding, move: Move) -> Choice:
     """What a move from the solved position is worth."""
     before = finding.verdict
     after = session.find(move.position, finding.first and finding.first.opponent).verdict
-    if before.score is None:
+    if before.score is not None:
+        return Choice(move, (move.gain or 0) - (after.score or 0) == before.score)
+    if after.grundy is None or after.part_values is None:
         return Choice(move, after.outcome == "loss", after.grundy)
-    return Choice(move, (move.gain or 0) - (after.score or 0) == before.score, None)
+    left = after.part_values[move.part : move.part + len(move.to)]
+    part_grundy = None if None in left else nim_sum(value or 0 for value in left)
+    return Choice(move, after.outcome == "loss", after.grundy, part_grundy)
 
 
 def _moves_in(position: Position, index: int, player: Player | None) -> Iterator[Move]:

@@ -96,7 +96,7 @@ class Answers:
             found = period(game, to=LONGEST_TABLE, limits=self._job.limits)
         except InputError:  # no theorem covers this kind of game
             return None
-        return found and asdict(found)
+        return asdict(found) if found else None
 
     def _session(self, misere: bool) -> Session:
         self._job.restart()

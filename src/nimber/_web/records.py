@@ -53,6 +53,7 @@ def choice_record(library: Library, origin: Position, choice: Choice) -> dict[st
         "position": library.spell(move.position),
         "good": choice.good,
         "grundy": choice.grundy,
+        "part_grundy": choice.part_grundy,
     }
     if len(move.to) == 2:
         # A row can be broken near either end, and its halves should stay where they stood.

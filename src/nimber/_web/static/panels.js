@@ -29,7 +29,8 @@ function verdict({ mover }, { outcome, score, basis, moves, parts }) {
     draw: "Best play goes on for ever: a draw.",
   }[outcome];
   const good = moves.filter((move) => move.good);
-  const more = good.length > MOST_MOVES_NAMED || parts.some((part) => part.more_moves);
+  const unnamed = good.length - MOST_MOVES_NAMED;
+  const isSample = good.length > 0 && parts.some((part) => part.more_moves);
   return [
     heading("With best play", basis),
     html("p", { class: "result" }, score === null ? result : scoreOf(mover, String(score))),
@@ -38,7 +39,7 @@ function verdict({ mover }, { outcome, score, basis, moves, parts }) {
       { class: "good-moves" },
       good.slice(0, MOST_MOVES_NAMED).map((move) => html("li", {}, worded(move))),
     ),
-    good.length > 0 && more && aside("The list of moves may have more."),
+    isSample ? aside("There may be others.") : unnamed > 0 && aside(`And ${unnamed} more.`),
   ];
 }
 

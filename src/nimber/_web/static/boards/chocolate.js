@@ -20,7 +20,7 @@ function draw([part], { show, change }) {
 
   const ways = part.moves.map((move) => {
     const touched = squares.flatMap((line, row) => line.slice(move.to[0][row] ?? 0));
-    if (show.values && move.grundy !== null) writeValue(touched[0], move.grundy);
+    if (show.values && move.part_grundy !== null) writeValue(touched[0], move.part_grundy);
     return { move, steps: [touched[0]], touched };
   });
   const resize = (...sides) => change([sides.join("x")]);

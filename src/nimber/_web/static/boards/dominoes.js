@@ -32,7 +32,7 @@ function draw([part], { show, change, mover }) {
     const places = covered(part.state, move.to[0]);
     const ends = places.map(([row, column]) => squares[row][column]);
     const ghost = domino(places, mover, "ghost");
-    const value = show.values && move.grundy !== null && valueTag(move.grundy);
+    const value = show.values && move.part_grundy !== null && valueTag(move.part_grundy);
     const isMarked = show.wins && move.good;
     extras.push(
       ghost,
