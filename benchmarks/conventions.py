@@ -88,8 +88,6 @@ def ends_rule(folder: Path) -> tuple[list[str], dict[str, object]]:
 CASES = [
     command("solve kayles 20 17 12 --misere", 5),
     # The genera are those in CGSuite's tests, and the outcomes are Nathan Bullock's.
-    command("genus 0.3F 18", genus="9^(1,9,12,11,9)"),
-    command("genus 0.3F 19", genus="10^(0,11,13,9,11)"),
     command("genus 0.3F 20", genus="11^(6,10,8)"),
     command("genus kayles 20", genus="1^031"),
     command("solve domineering 5x6", outcome_class="R"),
@@ -107,7 +105,7 @@ LARGE_CASES = [
     Case("a scoring rule with 4.5 million states", ends_rule),
     random_graph(2_000_000, 10_000_000, None),
     command("solve domineering 6x7", outcome_class="L"),
-    command("solve kayles 45 --misere"),
+    command("solve kayles 70 --misere"),
 ]
 
 

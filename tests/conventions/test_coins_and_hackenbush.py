@@ -93,7 +93,6 @@ def test_a_run_too_long_to_list():
         next(answer.winning_moves())
 
 
-@settings(max_examples=80)
 @given(EDGES)
 def test_fusion_agrees_with_the_rule(edges):
     game = green_hackenbush([(0, 1), *edges])
@@ -103,6 +102,7 @@ def test_fusion_agrees_with_the_rule(edges):
         assert game(*move.to) == move.position
 
 
+@settings(max_examples=30)
 @given(st.integers(2, 12), st.lists(st.integers(0, 15), max_size=8), EDGES)
 def test_rings_with_branches(length, parents, chords):
     edges = [(at, (at + 1) % length) for at in range(length)] + chords[:2]

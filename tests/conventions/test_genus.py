@@ -29,9 +29,8 @@ def spaced(numbers):
 def test_published_genera(name):
     game = NAMED.get(name) or octal(name)
     for heap, symbol in enumerate(published.GENERA[name].split()):
-        if name != "0.3F" or heap < 18:  # benchmarks/conventions.py has the larger ones
-            found = genus(game(heap))
-            assert (str(found), spaced(found.exponents)) == (symbol, published.EXPONENTS[symbol])
+        found = genus(game(heap))
+        assert (str(found), spaced(found.exponents)) == (symbol, published.EXPONENTS[symbol])
 
 
 def test_plambecks_values():

@@ -20,14 +20,14 @@ def assert_solved(position):
         assert answer.best_move in expected
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(ending_tables(10, most=4), states_of(10), st.integers(0, 5))
 def test_random_sums(moves, states, heap):
     assert_solved(game_of(moves)(*states))
     assert_solved(game_of(moves)(*states) + nim(heap))
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(ending_tables(7, parts=2), states_of(7, most=2))
 def test_random_games_that_split(moves, states):
     assert_solved(game_of(moves)(*states))

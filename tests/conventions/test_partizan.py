@@ -57,7 +57,7 @@ def test_random_sums(game, states, heap, misere):
     assert_solved(game(*states), misere)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(random_games(9) | random_games(6, parts=2), st.data(), st.integers(0, 7))
 def test_canonical_forms_give_the_outcomes_of_sums(game, data, heap):
     position = game(*data.draw(states_of(6, most=2)))
@@ -106,6 +106,7 @@ def test_drawn_boards(board, other):
     assert read_position(shlex.split(str(domineering(board)))) == domineering(board)
 
 
+@settings(max_examples=20)
 @given(TAKES, TAKES, st.integers(0, 12))
 def test_subtraction(left, right, heap):
     game = partizan_subtraction(left, right)

@@ -163,6 +163,6 @@ ENTRIES = [
         rule="Cut one edge of a graph. All that is no longer connected to the ground falls. "
         "The position is the vertex that is the ground.",
         example="green-hackenbush:edges.csv a",
-        reach="millions of edges, by the fusion principle",
+        reach="a million edges, by the fusion principle",
     )
 ]

@@ -135,7 +135,7 @@ ENTRIES = [
         rule="Cover two free squares with a domino: Left vertically, Right horizontally. Give "
         "the board as ROWSxCOLUMNS, or draw it, as in ..#/... with # for a covered square.",
         example="domineering 3x4",
-        reach="boards of about 45 squares",
+        reach="boards of about 40 squares",
     ),
     Entry(
         name="partizan-subtraction",

@@ -140,7 +140,7 @@ ENTRIES = [
         aliases=("stone-game",),
         rule="Take the number at either end of the row, and score it.",
         example="predict-the-winner 1 5 233 7",
-        reach="rows of about 4,000 numbers",
+        reach="rows of about 3,000 numbers",
     ),
     Entry(
         name="stone-game-2",
@@ -149,7 +149,7 @@ ENTRIES = [
         rule="Take and score the first X numbers, for X from 1 to 2M. Then M becomes the larger "
         "of M and X. It starts at 1, and a later position is written (row, M).",
         example="stone-game-2 2 7 9 4 4",
-        reach="rows of about 1,000 numbers",
+        reach="rows of several hundred numbers",
     ),
     Entry(
         name="stone-game-3",
@@ -157,7 +157,7 @@ ENTRIES = [
         aliases=("stone-game-iii",),
         rule="Take and score the first one, two or three numbers of the row.",
         example="stone-game-3 1 2 3 7",
-        reach="rows of a few million numbers",
+        reach="rows of about a million numbers",
     ),
     Entry(
         name="stone-game-7",
@@ -165,6 +165,6 @@ ENTRIES = [
         aliases=("stone-game-vii",),
         rule="Take the number at either end of the row, and score the total of those left.",
         example="stone-game-7 5 3 1 4 2",
-        reach="rows of about 4,000 numbers",
+        reach="rows of about 3,000 numbers",
     ),
 ]
