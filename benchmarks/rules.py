@@ -154,17 +154,26 @@ def compiled():
             ("squares", squares_by_hand, 10**6, 1.5),
             ("kayles", kayles_by_hand, 30_000, 2),
         ]:
-            in_c, total = subprocess.check_output([program, name, str(to)]).split()
+            # Taking turns keeps a drift in the machine's speed out of the ratio.
+            rounds = [
+                (*c_loop(program, name, to), kernel_seconds(impartial(globals()[name]), to))
+                for _ in range(3)
+            ]
+            in_c, total, kernel = map(min, zip(*rounds, strict=True))
             whole, found = in_a_new_process(f"print(nimber.table(impartial({name}), {to}).sum())")
-            assert int(found) == int(total)
+            assert int(found) == total
             part = 6 if "--quick" in sys.argv else 1
             in_python = timed(by_hand, to // part)[0] * part**growth
-            kernel = kernel_seconds(impartial(globals()[name]), to)
             print(
                 f"  {name} to {to:,}: {whole:.2f} s with import and compilation, "
                 f"{in_python / whole:.0f} times as fast as Python ({in_python:.1f} s); "
-                f"{kernel:.2f} s once compiled, {kernel / float(in_c):.2f} times C's time"
+                f"{kernel:.2f} s once compiled, {kernel / in_c:.2f} times C's time"
             )
+
+
+def c_loop(program, name, to):
+    seconds, total = subprocess.check_output([program, name, str(to)]).split()
+    return float(seconds), int(total)
 
 
 def kernel_seconds(game, to):
