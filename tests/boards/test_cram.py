@@ -53,7 +53,9 @@ class TestEachSearch:
     def test_symmetric_boards(self, height, width, half):
         assert_agrees(cram(drawing(height, width, half | {height * width - 1 - at for at in half})))
 
-    @pytest.mark.parametrize("board", [(1, 12), (9, 1), (2, 7), (6, 2), (4, 4), (3, 5), (0, 3)])
+    @pytest.mark.parametrize(
+        "board", [(1, 12), (9, 1), (2, 7), (5, 2), (6, 2), (4, 4), (3, 5), (0, 3)]
+    )
     def test_rectangles(self, board):
         assert_agrees(cram(*board))
 
@@ -116,6 +118,11 @@ def test_theorems_give_values(position, value):
     values, board = values_of(cram), position.parts[0].state
     assert (values.value(board), values.basis(board)) == (value, "proved")
     assert values.reason(board)
+
+
+def test_two_long_rows_have_a_value_and_a_winning_move():
+    answer = solve(cram(1001, 2))
+    assert (answer.grundy, str(answer.best_move)) == (1, "place a domino on (0, 0) and (0, 1)")
 
 
 def test_mirroring_wins_a_large_board_but_knows_only_one_move():

@@ -104,7 +104,7 @@ def _mirroring_reason(board: str) -> list[str]:
 def _is_searchable(board: str) -> bool:
     """Whether the values have a theorem of their own for the board, or the search is short."""
     is_rectangle = "#" not in board
-    if is_rectangle and (1 in grids.size(board) or grids.middle(board) is None):
+    if is_rectangle and (min(grids.size(board)) <= 2 or grids.middle(board) is None):
         return True
     return least_work(board) <= _WORK_WORTH_WAITING_FOR
 

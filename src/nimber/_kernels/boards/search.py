@@ -35,6 +35,8 @@ FRESH, FINISHED = -1, -2
 _ANY_VALUE = -1
 # Options are looked up this many at a time, so that their waits for memory overlap.
 _BATCH = 8
+# Options seldom have a value from here on, so a search for one would visit nearly everything.
+_FIRST_RARE_VALUE = 4
 _COST_OF_A_LOWER_VALUE = 4
 _COST_OF_A_BUSY_PART = 1 << 20
 _SHARED_DEPTH = 6
@@ -123,8 +125,9 @@ def _is_settled(possible: int, wanted: int) -> bool:
 
 @inline
 def _next_test(possible: int, wanted: int) -> int:
-    """The wanted value, until nothing above it is possible. Then the others, from the lowest."""
-    return highest(wanted) if highest(possible) > highest(wanted) else lowest(possible)
+    """A common value that is wanted, until nothing above it is possible. Else the lowest."""
+    value = highest(wanted)
+    return value if value < min(_FIRST_RARE_VALUE, highest(possible)) else lowest(possible)
 
 
 @inline

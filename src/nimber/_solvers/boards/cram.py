@@ -1,7 +1,7 @@
 """Grundy values of Cram. A state is a drawn board."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -40,14 +40,17 @@ def least_work(region: str) -> float:
 
 @dataclass(frozen=True)
 class _Proved:
-    """A region whose value is known, though its moves still take a search."""
+    """A region whose value is known. Apart from some that win, its moves take a search."""
 
     value: int
     theorem: str
     searched: Callable[[], Piece]
+    winning: Sequence[Domino] = ()
 
     def plays_to(self, value: int) -> Iterator[Domino]:
-        return self.searched().plays_to(value)
+        if value == 0:
+            yield from self.winning
+        yield from self.searched().plays_to(value)
 
 
 class CramValues(PieceValues):
@@ -68,7 +71,7 @@ class CramValues(PieceValues):
         if grids.is_symmetric(shape) and not grids.middle(shape):
             return _Proved(0, MIRROR, searched)
         if 2 in sides and "#" not in shape:
-            return _Proved(1, _TWO_ROWS, searched)
+            return _Proved(1, _TWO_ROWS, searched, _rungs(*sides))
         return searched()
 
     def after(self, state: str, place: Cell, play: Domino) -> str:
@@ -85,6 +88,13 @@ class CramValues(PieceValues):
         overlaps = _overlaps(list(grids.dominoes(region)))
         packed = _packed(list(overlaps), height, width) if height * width <= WORD else None
         return chain(overlaps, _STRIP) or Searched(overlaps, self._searches, packed)
+
+
+def _rungs(height: int, width: int) -> list[Domino]:
+    """The dominoes across both rows of a board of two rows, or of two columns."""
+    if height == 2:
+        return [((0, column), (1, column)) for column in range(width)]
+    return [((row, 0), (row, 1)) for row in range(height)]
 
 
 def _overlaps(dominoes: list[Domino]) -> dict[Domino, list[Domino]]:

@@ -16,6 +16,7 @@ _Question: TypeAlias = tuple[int, int]
 # The XOR of the solved parts of a position, and its other parts, the smallest first.
 _Sum: TypeAlias = tuple[int, list[int]]
 _ANY_VALUE = -1
+_FIRST_RARE_VALUE = 4
 
 
 class InterpretedSearch:
@@ -106,7 +107,7 @@ def _is_settled(possible: int, wanted: int) -> bool:
 
 
 def _next_test(possible: int, wanted: int) -> int:
-    """The wanted value, until nothing above it is possible. Then the others, from the lowest."""
-    if wanted != _ANY_VALUE and possible >= 2 * wanted:
+    """A common value that is wanted, until nothing above it is possible. Else the lowest."""
+    if 0 < wanted < 1 << _FIRST_RARE_VALUE and possible >= 2 * wanted:
         return wanted.bit_length() - 1
     return (possible & -possible).bit_length() - 1
