@@ -58,8 +58,10 @@ class _Worker:
         return 0
 
     async def stop(self) -> None:
-        with suppress(ProcessLookupError):
-            self.process.kill()
+        if self.process.returncode is None:
+            # The process's own `kill` may reap it behind asyncio's back, which then complains.
+            with suppress(psutil.Error):
+                psutil.Process(self.process.pid).kill()
         await self.process.wait()
 
 

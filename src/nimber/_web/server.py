@@ -51,6 +51,8 @@ def serve(setup: Setup, host: str, port: int, ready: Callable[[str], None]) -> N
         server_header=False,
     )
     with _listen(host, port) as listener:
+        # Otherwise the body of each answer waits some 40 ms for its headers to be acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = _address(host, listener.getsockname()[1])
         asyncio.run(_Server(config, pool, lambda: ready(address)).serve([listener]))
 
