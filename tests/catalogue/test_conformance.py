@@ -132,7 +132,7 @@ def test_every_position_can_be_shown(positions):
 
 @pytest.mark.parametrize("misere", [False, True], ids=["normal", "misere"])
 def test_the_opponent_beats_random_play_from_a_won_position(example, positions, misere):
-    session = Session(Job(), misere and is_impartial(example))
+    session = Session(Job(), misere and example.parts[0].game.kind != "scoring")
     try:
         won = [position for position in positions if session.solve(position).wins]
     except InputError as refusal:

@@ -158,7 +158,7 @@ def test_arithmetic_is_exact_at_any_size():
         (lambda: impartial(lambda n, *, k: [])(3), "needs a value for its parameter k"),
         (lambda: strips({}), "hashable"),
         (lambda: grundy(predict_the_winner(1, 2)), "Use solve"),
-        (lambda: solve(predict_the_winner(1, 2), misere=True), "not scoring"),
+        (lambda: solve(predict_the_winner(1, 2), misere=True), "not defined for scoring"),
         (lambda: nim_sum(-1), "negative"),
     ],
 )

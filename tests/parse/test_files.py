@@ -160,6 +160,15 @@ def test_bad_graph_files(saved, text, message):
         read_graph(saved(text))
 
 
+@pytest.mark.parametrize("gap", [" ", ",", " -> ", "\t"])
+def test_a_long_file_reads_like_a_short_one(saved, gap):
+    edges = [(n, f"v{n % 7}") for n in range(30_000)]
+    lines = [f"{tail}{gap}{head}\r\n" for tail, head in edges]
+    assert list(read_graph(saved("".join(lines))).edges()) == edges
+    with pytest.raises(InputError, match="line 30001:"):
+        read_graph(saved("".join([*lines, f"a{gap}b{gap}c"])))
+
+
 @pytest.mark.parametrize(
     ("text", "warning"),
     [("3 2\n1 2\n2 3\n", "If it counts the vertices"), ("Moves\n1,b\n", "If it is a title")],

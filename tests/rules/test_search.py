@@ -146,7 +146,7 @@ def test_lists_are_frozen_and_never_split():
         (lambda n: n - 1, "Yield each move"),
         (lambda n: split(0, 0) if n else [], "returned split"),
         (lambda n: [None], "nothing at all"),
-        (lambda n: [(0, 0)] if n else [], "yield split"),
+        (lambda n: [(a, n - a) for a in range(1, n)], "yield split"),
         (lambda n: [n - 1, n / 2][: 2 - n % 2] if n else [], "Divide with //"),
         (lambda n: [n - 1, split(0, n / n)] if n > 1 else [], "Divide with //"),
         (lambda n: [{}], "hashable"),

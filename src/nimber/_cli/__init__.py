@@ -1,5 +1,6 @@
 """The command line. Each command is the `command` of the module that has its name."""
 
+import gc
 import io
 import os
 import sys
@@ -63,6 +64,7 @@ def _nimber() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     sys.set_int_max_str_digits(0)  # the parser has its own, higher, limit
+    gc.set_threshold(100_000)  # searches keep what they build, so frequent collection is wasted
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -71,7 +71,9 @@ def command(
             try:
                 finding = session.find(position, as_player(first), target)
             except LimitError as error:
-                raise (error if conjecture else _with_conjecture_hint(error, position)) from None
+                raise (
+                    error if conjecture or misere else _with_conjecture_hint(error, position)
+                ) from None
             yield _show(finding, most_moves, as_json, explain, brief=bool(path) and not moves)
             yield "\n"
 

@@ -103,8 +103,6 @@ def _advice(shape: Shape, state: State, result: State) -> str | None:
                 f"The state is ({shape}), so yield a tuple{size}. If an argument is a parameter, "
                 "give it by name, with --set or game.using."
             )
-    elif type(state) is int and isinstance(result, tuple):
-        return "If these are independent parts, yield split(...) of them."
     if _has_float(result) and not _has_float(state):
         return "That is a float. Divide with // to keep to whole numbers."
     try:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from nimber._model import faults
-from nimber._model.errors import InputError, NimberError
+from nimber._model.errors import InputError, NimberError, RuleError
 from nimber._model.position import Part, Position
 from nimber._model.rule import Kind, Player, Rule, Shape
 from nimber._model.states import Option, Split, State, freeze
@@ -139,7 +139,19 @@ class Game:
         function, shape = self.rule.function, self.shape
         if type(result) is Split:
             return tuple([faults.checked_state(function, shape, state, part) for part in result])
-        return (faults.checked_state(function, shape, state, result),)
+        left = faults.checked_state(function, shape, state, result)
+        if type(state) is int and type(left) is tuple and not self.can_play(left):
+            advice = "If these are independent parts, yield split(...) of them."
+            raise faults.yielded(function, state, result, advice)
+        return (left,)
+
+    def can_play(self, state: State) -> bool:
+        """Whether the rule gets as far as its first move from this state, or finds none."""
+        try:
+            next(self._results(state, Player.LEFT), None)
+        except RuleError:
+            return False
+        return True
 
     def _results(self, state: State, player: Player | None) -> Iterator[Any]:
         try:

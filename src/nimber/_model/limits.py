@@ -22,7 +22,7 @@ class Limits:
     100000000
     """
 
-    states: int = 15_000_000
+    states: int = 12_000_000
     moves: int = 300_000_000
     memory: int = 2 * 2**30
 

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from nimber._model.errors import InputError, RuleError
+from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.position import Position
-from nimber._model.rule import Player
 from nimber._model.states import freeze
 from nimber._parse.games import Named, look_up, refuse_unused, with_params
 from nimber._parse.literals import fields, read_field
@@ -97,8 +96,4 @@ def _lists_parts(named: Named, items: list[Any]) -> bool:
     if named.built_in or named.game.shape.is_tuple:
         return True
     named.game.require_params()
-    try:
-        next(named.game.options(freeze(items), Player.LEFT), None)
-    except RuleError:
-        return True
-    return False
+    return not named.game.can_play(freeze(items))

@@ -126,17 +126,18 @@ class Session:
         return solver
 
     def _solver_for(self, position: Position, games: frozenset[Game], target: Target) -> Solver:
-        kinds = {game.kind for game in games} - {"impartial"}
-        if kinds and self.misere:
-            raise InputError(f"misère play is solved for impartial games, not {min(kinds)} ones")
+        kinds = {game.kind for game in games}
         if "scoring" in kinds:
+            if self.misere:
+                raise InputError("misère play is not defined for scoring games: the totals decide")
+
             from nimber._solvers.scoring import ScoringSolver
 
             return self._solver(ScoringSolver)
         if "partizan" in kinds:
             from nimber._solvers.partizan import PartizanSolver
 
-            return self._solver(PartizanSolver)
+            return self._solver(PartizanSolver, misere=self.misere)
         if self.misere:
             from nimber._solvers.misere import MisereSolver
 
