@@ -44,13 +44,17 @@ def engine(game: str, to: int, threads: int) -> tuple[float, np.ndarray]:
 
 
 def ogsolve(game: str, to: int) -> str:
-    """The seconds that ogsolve takes, as a cell of the table."""
+    """The seconds of ogsolve's quicker sparse-space method, as a cell of the table."""
     if game == "grundy" or not shutil.which("ogsolve"):
         return "-"
-    started = time.perf_counter()
-    command = ["ogsolve", "-n", str(to), game]
-    failed = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
-    return "failed" if failed else f"{time.perf_counter() - started:.2f}"
+    times = []
+    for method in ("rc", "rc2"):
+        started = time.perf_counter()
+        command = ["ogsolve", game, "-m", method, "-n", str(to)]
+        if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode:
+            return "failed"
+        times.append(time.perf_counter() - started)
+    return f"{min(times):.2f}"
 
 
 def compare(games: list[str], power: int) -> list[list[float]]:

@@ -19,7 +19,7 @@ TINY = Tuning(
     budget=2**14,
     worth_guessing=0,
     patience=0.0,
-    shortest_share=64,
+    shortest_share=1e-9,
 )
 
 

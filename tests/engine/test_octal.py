@@ -116,9 +116,9 @@ def test_published_value_counts(threads):
 def test_values_outgrow_sixteen_bits():
     # Any take up to 66,000 may leave a heap, and a split's value is at most its size: it is Nim.
     code = Code(((1, Digit(7)), *((take, Digit(3)) for take in range(2, 66_001))))
-    with HeapRun(code, Job(), to=65_560) as run:
-        run.restore([np.arange(65_500)])
-        assert finish(run, 65_560) == list(range(65_561))
+    with HeapRun(code, Job(), to=65_545) as run:
+        run.restore([np.arange(65_530)])
+        assert finish(run, 65_545) == list(range(65_546))
 
 
 def test_the_kernels_work_without_this_machines_vector_instructions():

@@ -41,17 +41,17 @@ class Classes(NamedTuple):
     def table(self, width: int) -> NDArray[np.bool]:
         """Whether each value below `width` is common, by [heap % 2, value]."""
         odd = np.bitwise_count(np.arange(width) & self.mask) & 1
-        return np.not_equal(odd, self.flips(0, 2)[:, None])
+        return np.asarray(odd != self.flips(0, 2)[:, None])
 
     def rare_among(self, start: int, values: NDArray[Any]) -> NDArray[np.int64]:
         """The rare heaps, given the values from heap `start` on."""
         odd = np.bitwise_count(values & self.mask) & 1
         return start + np.flatnonzero(odd == self.flips(start, start + len(values)))
 
-    def index(self, values: NDArray[Any]) -> NDArray[Any]:
+    def indices(self, values: NDArray[Any]) -> NDArray[Any]:
         """Values without the mask's lowest bit: that numbers a class in order, and keeps XOR."""
         low = (self.mask & -self.mask) - 1
-        return values & low | values >> 1 & ~low
+        return np.asarray(values & low | values >> 1 & ~low)
 
 
 def split_parity(code: Code) -> int | None:

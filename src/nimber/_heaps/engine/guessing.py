@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 from nimber._heaps.engine.classes import Classes
-from nimber._heaps.engine.direct import Stepper
 from nimber._heaps.engine.plan import make_plan
+from nimber._heaps.engine.stepper import Stepper
 from nimber._heaps.engine.task import Steps, Task, width_for
 from nimber._heaps.engine.verifier import Verifier
 from nimber._kernels.heaps.guess import BLOCK, Plan, guess
@@ -23,24 +22,18 @@ class Guesser:
     def __init__(self, task: Task, stepper: Stepper) -> None:
         self._task, self._stepper = task, stepper
         self.wasted = 0.0  # the seconds that the last rare heap cost in planning and lost guesses
-        self._pool = ThreadPoolExecutor(_MOST_THREADS, "nimber-verify")
         self._verifiers: list[Verifier] = []
         self._made_for = Classes(0), 0  # the classes and width of the verifiers
         self._guessed = 0  # the first heap without a guess
         self._largest = 0
         self._guess_seconds = self._verify_seconds = 0.0  # for each heap, lately
 
-    def close(self) -> None:
-        """Let the threads end. The garbage collector may call this from one of them."""
-        self._pool.shutdown(wait=False)
-
     def until_rare(self) -> Steps:
         """Go on until a heap turns out to be rare, or guessing does not suit the game."""
         store, stepper = self._task.store, self._stepper
-        yield from stepper.review_classes()
+        yield from stepper.review()
         started = time.perf_counter()
-        usable = store.known > stepper.last_rare + self._task.code.head[-1][0]
-        plan = make_plan(self._task, stepper) if usable else None
+        plan = make_plan(self._task, stepper) if stepper.rare.are_behind else None
         self.wasted = time.perf_counter() - started
         if not plan:
             return
@@ -63,7 +56,7 @@ class Guesser:
     def _next_size(self, size: int, seconds: float) -> int:
         """Steps are short enough for Ctrl-C, and for a rare heap to undo only a little."""
         store = self._task.store
-        calm = max(_FIRST_SIZE, (store.known - self._stepper.last_rare) // 4)
+        calm = max(_FIRST_SIZE, (store.known - self._stepper.rare.last) // 4)
         size = int(size * min(2, _STEP_SECONDS / max(seconds, 1e-6)))
         return max(BLOCK, min(size, calm, store.chunk // 4))
 
@@ -71,12 +64,12 @@ class Guesser:
         """Have verifiers that suit the classes and the values. False if memory is too short."""
         task, stepper = self._task, self._stepper
         classes, width = self._made_for
-        if classes != stepper.classes or self._largest >= width:
+        if classes != stepper.rare.classes or self._largest >= width:
             width = max(stepper.width, width_for(self._largest))
             room = min(task.job.limits.memory // 4, 2**28) // Verifier.size(task.tuning, width)
             threads = min(task.job.threads, _MOST_THREADS, room)
             self._verifiers = [Verifier(task, stepper, width) for _ in range(threads)]
-            self._made_for = stepper.classes, width
+            self._made_for = stepper.rare.classes, width
         return bool(self._verifiers)
 
     def _step(self, plan: Plan, size: int) -> bool:
@@ -86,8 +79,13 @@ class Guesser:
         stop = max(start, min(known + 2 * size, start + size, self._task.stop))
         values = store.make_room(stop)
         own, *others = self._shares(range(known, min(start, known + 2 * size)), stop - start)
+        for verifier in self._verifiers:
+            verifier.forget_if_stale(known)
+        best = max(self._verifiers, key=Verifier.witnesses)
+        for verifier in self._verifiers[: 1 + len(others)]:
+            verifier.catch_up(best)
         jobs = [
-            self._pool.submit(verifier.verify, values, share, known, largest)
+            self._task.pool.submit(verifier.verify, values, share, known, largest)
             for verifier, share in zip(self._verifiers[1:], others, strict=False)
         ]
         doubts = [self._verifiers[0].verify(values, own, known, largest) if own else own.stop]
@@ -98,8 +96,10 @@ class Guesser:
 
     def _shares(self, heaps: range, guesses: int) -> list[range]:
         """Divide the verifying so that the threads finish together. The first one guesses too."""
-        threads = min(len(self._verifiers), 1 + len(heaps) // self._task.tuning.shortest_share)
-        if threads == 1 or not self._verify_seconds:
+        threads = min(
+            len(self._verifiers), self._task.threads_for(len(heaps) * self._verify_seconds)
+        )
+        if threads == 1:
             return [heaps]
         busy = guesses * self._guess_seconds / self._verify_seconds
         own = max(0, int((len(heaps) + busy) / threads - busy))

@@ -60,7 +60,8 @@ def runs_and_tails(task: Task) -> Steps:
                 tails=_padded(game.tails, (turns, width // 64 + 1)),
             )
         stop = min(task.stop, heap + 1 + store.chunk // (2 * len(game.runs) + turns))
-        heap, work = slide(store.make_room(stop), heap, stop, store.known, game, _BUDGET)
+        values = store.make_room(stop, width - 1)
+        heap, work = slide(values, heap, stop, store.known, game, _BUDGET)
         store.known = max(store.known, heap)
         if heap < stop and work <= _BUDGET:
             width *= 2

@@ -2,7 +2,8 @@
 
 import time
 
-from nimber._heaps.engine.direct import Stepper
+from nimber._heaps.engine.guessing import Guesser
+from nimber._heaps.engine.stepper import Stepper
 from nimber._heaps.engine.task import Steps, Task
 
 _FIRST_GUESS = 128  # the kernels look back this far
@@ -14,29 +15,21 @@ def octal(task: Task) -> Steps:
     Guessing starts once the wait since the last rare heap has cost as much as a false start
     does, so neither choice can lose more than about half of the time.
     """
-    stepper, guesser = Stepper(task), None
-    store, tuning = task.store, task.tuning
-    patience = tuning.patience
-    try:
-        while True:
-            yield from _until_calm(task, stepper, patience)
-            if task.to - store.known >= tuning.worth_guessing and store.known >= _FIRST_GUESS:
-                from nimber._heaps.engine.guessing import Guesser
-
-                guesser = guesser or Guesser(task, stepper)
-                yield from guesser.until_rare()
-                patience = min(max(tuning.patience, guesser.wasted), 1000 * tuning.patience)
-    finally:
-        if guesser:
-            guesser.close()
+    store, tuning, stepper = task.store, task.tuning, Stepper(task)
+    guesser, patience = Guesser(task, stepper), tuning.patience
+    while True:
+        yield from _until_calm(task, stepper, patience)
+        if task.to - store.known >= tuning.worth_guessing and store.known >= _FIRST_GUESS:
+            yield from guesser.until_rare()
+            patience = min(max(tuning.patience, guesser.wasted), 1000 * tuning.patience)
 
 
 def _until_calm(task: Task, stepper: Stepper, patience: float) -> Steps:
-    """Step until so many seconds pass without a rare heap, and no move leaves a rare heap whole."""
-    calm, longest_take = 0.0, task.code.head[-1][0]
+    """Step until so many seconds pass without a rare heap."""
+    calm = 0.0
     while True:
-        started, last_rare = time.perf_counter(), stepper.last_rare
-        yield from stepper.step(task.stop)
-        calm = calm + time.perf_counter() - started if stepper.last_rare == last_rare else 0.0
-        if calm >= patience and task.store.known > stepper.last_rare + longest_take:
+        started, last = time.perf_counter(), stepper.rare.last
+        yield from stepper.step()
+        calm = calm + time.perf_counter() - started if stepper.rare.last == last else 0.0
+        if calm >= patience and stepper.rare.are_behind:
             return

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimber._heaps.engine.classes import Classes
-from nimber._heaps.engine.direct import Stepper
+from nimber._heaps.engine.stepper import Stepper
 from nimber._heaps.engine.task import Task
 from nimber._kernels.heaps.guess import BLOCK, STRIDE, WORD, Plan
 
@@ -16,7 +16,7 @@ _SAMPLE = 2048  # recent heaps that show how many words a block needs
 
 def make_plan(task: Task, stepper: Stepper) -> Plan | None:
     """The plan for the heaps that come next, or None if guessing does not suit the game."""
-    store, classes = task.store, stepper.classes
+    store, classes = task.store, stepper.rare.classes
     if stepper.width > MOST_WIDTH or store.values.dtype != np.uint16:
         return None
     backs, indices = _terms(store.values, stepper)
@@ -49,10 +49,10 @@ def make_plan(task: Task, stepper: Stepper) -> Plan | None:
 
 def _terms(values: NDArray[Any], stepper: Stepper) -> tuple[NDArray[Any], NDArray[Any]]:
     """For each move that may reach a common value: how far back it looks, and the index it adds."""
-    classes, rare, game = stepper.classes, stepper.rare, stepper.game
+    classes, rare, game = stepper.rare.classes, stepper.rare.heaps, stepper.game
     # With classes by parity, an odd take that leaves a common heap reaches a rare value.
     singles = game.singles if classes.parity is None else game.singles[game.singles % 2 == 0]
-    added = classes.index(values[rare].astype(np.int64))
+    added = classes.indices(values[rare].astype(np.int64))
     backs = np.concatenate([singles, *(rare + take for take in game.splits[:, 0])])
     indices = np.concatenate([np.zeros_like(singles), np.tile(added, len(game.splits))])
     return np.divmod(np.unique(backs * MOST_WIDTH + indices), MOST_WIDTH)
@@ -82,5 +82,5 @@ def _near_table(backs: NDArray[Any], indices: NDArray[Any]) -> NDArray[np.uint32
 
 
 def _usual_words(classes: Classes, recent: NDArray[Any]) -> int:
-    blocks = classes.index(recent[len(recent) % BLOCK :].astype(np.int64)).reshape(-1, BLOCK)
+    blocks = classes.indices(recent[len(recent) % BLOCK :].astype(np.int64)).reshape(-1, BLOCK)
     return 1 + int(np.sort(blocks.max(axis=1))[len(blocks) * 2 // 3]) // WORD

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Self
 
@@ -36,7 +37,8 @@ class HeapRun:
         code = _within_reach(code)
         self._method, dtype = _choose_method(code)
         self._store = Store(dtype, to, job.limits.memory)
-        self._task = Task(code, job, self._store, tuning or Tuning(), to)
+        pool = ThreadPoolExecutor(max(1, job.threads - 1), "nimber")
+        self._task = Task(code, job, self._store, tuning or Tuning(), pool, to)
         self._steps: Steps | None = None
         self._census = Census()
         self.work = 0  # a rough count of the moves examined
@@ -89,9 +91,9 @@ class HeapRun:
 
     def close(self) -> None:
         """Release the values, the threads and the temporary file."""
-        if self._steps:
-            self._steps.close()
         self._steps = None
+        # The garbage collector may call this on a thread of the pool, which cannot wait for itself.
+        self._task.pool.shutdown(wait=False)
         self._store.close()
 
     def __enter__(self) -> Self:

@@ -1,6 +1,7 @@
 """What every method of the engine is given."""
 
 from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +28,7 @@ class Tuning:
     budget: int = 2**23  # the work, in splits searched, of one step that does not guess
     worth_guessing: int = 2**15  # a shorter run does not repay the compiler
     patience: float = 0.001  # seconds without a rare heap before guessing starts
-    shortest_share: int = 2**15  # the fewest heaps worth handing to another thread
+    shortest_share: float = 0.0003  # the fewest seconds of work worth handing to another thread
 
 
 @dataclass
@@ -38,8 +39,13 @@ class Task:
     job: Job
     store: Store
     tuning: Tuning
+    pool: ThreadPoolExecutor  # all the job's threads but the calling one
     to: int  # the last heap that may ever be asked for
     stop: int = 0  # the first heap that is not wanted just now
+
+    def threads_for(self, seconds: float) -> int:
+        """How many threads should share so much work."""
+        return min(self.job.threads, 1 + int(seconds / self.tuning.shortest_share))
 
     def reserve(self, size: int) -> None:
         """Refuse working tables of `size` bytes if they do not fit beside the values."""

@@ -5,7 +5,7 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber._heaps.engine.direct import Stepper
+from nimber._heaps.engine.stepper import Stepper
 from nimber._heaps.engine.task import Task, Tuning
 from nimber._kernels.heaps.verify import ROW, WORDS, Evidence, verify
 
@@ -22,7 +22,7 @@ class Verifier:
         tuning, game = task.tuning, stepper.game
         self.seconds = 0.0  # of the last call
         self._learned_at = task.store.known
-        even, odd = ~stepper.classes.table(width)
+        even, odd = ~stepper.rare.classes.table(width)
         self._evidence = Evidence(
             singles=game.singles,
             splits=game.splits,
@@ -48,12 +48,27 @@ class Verifier:
         No guess is above `largest`, which never falls from one call to the next.
         """
         started, evidence = time.perf_counter(), self._evidence
-        if known > _STALE * self._learned_at:
-            evidence.counts[:], self._learned_at = 0, known
         evidence = evidence._replace(rare_lanes=evidence.rare_lanes[: largest + 1])
         doubt = verify(values, heaps.start, heaps.stop, known, _BUDGET, evidence)
         self.seconds = time.perf_counter() - started
         return doubt
+
+    def witnesses(self) -> int:
+        """How many witnesses it has learned."""
+        return int(self._evidence.counts.sum())
+
+    def forget_if_stale(self, known: int) -> None:
+        """Drop witnesses that were chosen long ago, among few heaps."""
+        if known > _STALE * self._learned_at:
+            self._evidence.counts[:], self._learned_at = 0, known
+
+    def catch_up(self, other: "Verifier") -> None:
+        """Take the witnesses of one that knows many more, which is quicker than learning them."""
+        if self.witnesses() < 0.9 * other.witnesses():
+            mine, theirs = self._evidence, other._evidence
+            used = theirs.counts.max()
+            mine.witnesses[:, :used], mine.counts[:] = theirs.witnesses[:, :used], theirs.counts
+            self._learned_at = other._learned_at
 
     def teach(self, value: int, back: int, source: int) -> None:
         """Try this witness, which a deep search found, before searching for the value."""

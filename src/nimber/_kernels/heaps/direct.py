@@ -5,13 +5,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber._kernels.heaps.search import find_split
 from nimber._kernels.heaps.jit import inline, kernel
+from nimber._kernels.heaps.search import find_split
+
+# The ways to find a heap's value. Each marks some values as reached, and takes the rest in order.
+SEARCH = 0  # mark a sample of the splits, and search the others for each value left
+SPARSE = 1  # also mark the splits with a rare part, so that a common value left is the answer
+MARK = 2  # mark every split, most of them beforehand with `mark_ahead`
 
 # Work is counted in splits searched, which go many to an instruction.
-MARK_WORK = 16
+MARK_WORK = 8
 _SEARCH_WORK = 400  # to start a search
 _HEAP_WORK = 400
+_STRETCH = 256  # neighbouring splits in a sample
 
 
 class Direct(NamedTuple):
@@ -25,13 +31,29 @@ class Direct(NamedTuple):
     seen: NDArray[np.uint8]  # by value, up to the width itself
 
 
+class Ahead(NamedTuple):
+    """The values of the splits into two different heaps, both below `known`."""
+
+    known: int
+    first: int  # the tokens that are split in the first row; each row has one more
+    seen: NDArray[np.uint8]  # [row, value]
+
+
 class Progress(NamedTuple):
     """Where `compute` stopped, and what it needs to go on."""
 
     heap: int
     least: int  # every value below this is reached from `heap`
     rares: int  # the length of the list of rare heaps
-    marks: int  # how many splits to mark for each take
+    sample: int  # how many splits to mark for each take
+
+
+@kernel
+def mark_ahead(values: NDArray[Any], ahead: Ahead, start: int, stop: int) -> None:
+    """Fill some of the rows."""
+    for row in range(start, stop):
+        rest = ahead.first + row
+        _mark_splits(values, rest, max(1, rest - ahead.known + 1), rest - 1 >> 1, ahead.seen[row])
 
 
 @kernel
@@ -40,8 +62,9 @@ def compute(
     stop: int,
     progress: Progress,
     game: Direct,
+    way: int,
     rare: NDArray[np.int64],
-    sparse: bool,
+    ahead: Ahead,
     budget: int,
 ) -> tuple[Progress, bool, int]:
     """Compute heaps up to `stop`, listing the rare ones, until the work passes `budget`.
@@ -49,7 +72,7 @@ def compute(
     Returns the progress, whether it is stuck, and the work. It is stuck at a value that is too
     wide for the tables, or that a search did not find within the depth.
     """
-    heap, value, rares, marks = progress
+    heap, value, rares, sample = progress
     seen, splits = game.seen, game.splits
     width = len(seen) - 1
     work = 0
@@ -60,21 +83,27 @@ def compute(
         marking = searching = 0
         for i in range(len(splits)):
             rest, unequal = heap - splits[i, 0], splits[i, 1]
-            marking += _mark_splits(values, rest, min(marks, rest - unequal >> 1), seen)
-            if sparse:
-                work += MARK_WORK * _mark_rare_splits(values, rest, unequal, rare, rares, seen)
+            half = rest - unequal >> 1
+            if way == MARK:
+                _mark_remaining_splits(values, rest, unequal, ahead, seen)
+            elif way == SEARCH:
+                marking += MARK_WORK * _mark_spread_splits(values, rest, half, sample, seen)
+            else:
+                marking += MARK_WORK * _mark_splits(values, rest, 1, min(sample, half), seen)
+                work += MARK_WORK * _mark_rare_splits(values, rest, unequal, rare[:rares], seen)
         while True:
             while seen[np.uintp(value)]:
                 value += 1
             if value == width or searching > 16 * budget:
-                return Progress(heap, value, rares, marks), value == width, work
-            if sparse and game.common[heap & 1, value]:
+                return Progress(heap, value, rares, sample), value == width, work
+            if way == MARK or (way == SPARSE and game.common[heap & 1, value]):
                 break
-            found, spent = _search(values, heap, value, marks + 1, splits, game.depth)
+            first = sample + 1 if way == SPARSE else 1
+            found, spent = _search(values, heap, value, first, splits, game.depth)
             work += spent
             if not found:
                 if heap >> 1 > game.depth:
-                    return Progress(heap, value, rares, marks), True, work
+                    return Progress(heap, value, rares, sample), True, work
                 break
             searching += spent
             value += 1
@@ -83,11 +112,11 @@ def compute(
             rare[rares] = heap
             rares += 1
         # Marking settles many values at once and searching is quick, so give each its share.
-        work += MARK_WORK * marking
-        marks += (1 + (marks >> 6)) * (1 if searching > 2 * MARK_WORK * marking else -1)
-        marks = max(0, min(marks, game.depth, heap))
+        work += marking
+        sample += (1 + (sample >> 6)) * (1 if searching > 2 * marking else -1)
+        sample = max(0, min(sample, game.depth, heap))
         heap, value = heap + 1, 0
-    return Progress(heap, value, rares, marks), False, work
+    return Progress(heap, value, rares, sample), False, work
 
 
 @inline
@@ -102,23 +131,43 @@ def _mark_simple_moves(values: Any, heap: int, game: Direct) -> int:
 
 
 @inline
-def _mark_splits(values: Any, rest: int, last: int, seen: Any) -> int:
-    for part in range(1, last + 1):
+def _mark_splits(values: Any, rest: int, first: int, last: int, seen: Any) -> int:
+    for part in range(first, last + 1):
         seen[values[np.uintp(part)] ^ values[np.uintp(rest - part)]] = 1
-    return max(last, 0)
+    return max(last + 1 - first, 0)
 
 
 @inline
-def _mark_rare_splits(
-    values: Any, rest: int, unequal: int, rare: Any, rares: int, seen: Any
-) -> int:
-    for i in range(rares):
-        part = rare[i]
-        if part >= rest:
-            break
-        if 2 * part != rest * unequal:
+def _mark_spread_splits(values: Any, rest: int, half: int, sample: int, seen: Any) -> int:
+    """Neighbouring heaps have similar values, so a sample from many places is more varied."""
+    places = 1 + sample // _STRETCH
+    marked = 0
+    for place in range(places):
+        last = half - place * (half // places)
+        marked += _mark_splits(values, rest, max(1, last - sample // places + 1), last, seen)
+    return marked
+
+
+@inline
+def _mark_remaining_splits(values: Any, rest: int, unequal: int, ahead: Ahead, seen: Any) -> None:
+    marked = ahead.seen[rest - ahead.first]
+    for value in range(len(marked)):
+        seen[np.uintp(value)] |= marked[np.uintp(value)]
+    _mark_splits(values, rest, 1, min(rest - ahead.known, rest - 1 >> 1), seen)
+    if rest > 0 and not rest & 1 and not unequal:
+        seen[0] = 1
+
+
+@inline
+def _mark_rare_splits(values: Any, rest: int, unequal: int, rare: Any, seen: Any) -> int:
+    usable = len(rare)
+    while usable and rare[usable - 1] >= rest:
+        usable -= 1
+    for i in range(usable):
+        part = rare[np.uintp(i)]
+        if not (unequal and 2 * part == rest):
             seen[values[np.uintp(part)] ^ values[np.uintp(rest - part)]] = 1
-    return rares
+    return usable
 
 
 @inline
@@ -128,7 +177,7 @@ def _search(
     """Whether a split reaches the value, and the work of finding out."""
     work, end = 0, min(depth, heap >> 1)
     while first <= end:
-        last = min(4 * first + 1024, end)
+        last = min(4 * first + 4096, end)
         for i in range(len(splits)):
             rest = heap - splits[i, 0]
             part = find_split(values, rest, value, first, min(last, rest - splits[i, 1] >> 1))

@@ -4,11 +4,12 @@ A common value is handled as its index among the common values. The indices that
 heap reach are a set of bits, 32 to a word, and a vector holds one word for each heap of a block.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nimber._kernels.heaps.jit import inline, kernel
 from nimber._kernels.heaps.vectors import (
     bit_counts,
     first_lane,
@@ -19,7 +20,6 @@ from nimber._kernels.heaps.vectors import (
     store,
     widen,
 )
-from nimber._kernels.heaps.jit import inline, kernel
 
 BLOCK = 32  # heaps
 WORD = 32  # bits

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber._kernels.heaps.vectors import funnel, load, store
 from nimber._kernels.heaps.jit import inline, kernel
+from nimber._kernels.heaps.vectors import funnel, load, store
 
 WORDS = 8  # a bitmap has this many spare words at its end, and one empty word at its start
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from nimber._kernels.heaps.vectors import load, lowest_bit, matches, reverse
 from nimber._kernels.heaps.jit import kernel
+from nimber._kernels.heaps.vectors import load, lowest_bit, matches, reverse
 
 _LANES = 64
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nimber._kernels.heaps.jit import inline, kernel
 from nimber._kernels.heaps.search import find_split
 from nimber._kernels.heaps.vectors import lowest_bit
-from nimber._kernels.heaps.jit import inline, kernel
 
 
 class Sliding(NamedTuple):
@@ -52,7 +52,7 @@ def slide(
             i = 0
             while i < len(splits) and value < len(counts):
                 rest = heap - splits[i, 0]
-                part = find_split(values, rest, value, np.int64(1), rest - splits[i, 1] >> 1)
+                part = find_split(values, rest, value, 1, rest - splits[i, 1] >> 1)
                 work += 4 + ((part if part else heap >> 1) >> 3)
                 value, i = (
                     (_next_missing(head, tails, turn, value + 1), 0) if part else (value, i + 1)

@@ -10,26 +10,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nimber._kernels.heaps.jit import inline, kernel
 from nimber._kernels.heaps.search import find_split
 from nimber._kernels.heaps.vectors import (
     bit_counts,
     following,
     funnel,
-    load_at_byte,
     is_full,
     load,
+    load_at_byte,
     lowest_bit,
     matches,
     store,
     total,
 )
-from nimber._kernels.heaps.jit import inline, kernel
 
 WORDS = 32
 ROW = 64 * (WORDS - 1)  # heaps; the last word is there only to be shifted from
 
 # Work is counted in splits searched.
-_WITNESS_WORK = 32  # what a search may cost for each witness tried, before more are learned
+_WITNESS_WORK = 16  # what a search may cost for each witness tried, before more are learned
 _SEARCH_WORK = 600  # to start a search
 _CANDIDATES = 24  # the splits compared for one new witness
 
