@@ -146,6 +146,6 @@ ENTRIES = [
         game=cram,
         rule="Place a domino on two free cells, across or down.",
         example="cram 3x4",
-        reach="regions of about 50 cells, and larger ones that are strips or symmetric",
+        reach="regions of about 45 cells, and larger ones that are strips or symmetric",
     )
 ]

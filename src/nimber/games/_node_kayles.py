@@ -122,6 +122,6 @@ ENTRIES = [
         takes="graph",
         rule="Take a vertex of a graph, with all its neighbours.",
         example="node-kayles:edges.csv",
-        reach="components of about 60 vertices, larger trees, and paths and cycles of any length",
+        reach="components of about 50 vertices, trees of 64, and paths and cycles of any length",
     )
 ]

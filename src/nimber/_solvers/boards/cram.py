@@ -124,7 +124,7 @@ def _too_large(region: str) -> LimitError:
     what = f"a region of {region.count('.'):,} free cells, {height:,} by {width:,},"
     if height * width > WORD:
         return LimitError(
-            f"{what} is too large to search. Cram boards are in reach up to about 50 cells."
+            f"{what} is too large to search. Cram boards are in reach up to about 45 cells."
         )
     return LimitError(
         f"{what} needs a longer search than the limit on moves allows. Raise it with --max-moves "
