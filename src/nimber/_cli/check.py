@@ -57,7 +57,7 @@ def command(
             "winning_move": found.winning_move and plain_move(found.winning_move),
         }
         answer = {"holds": result.holds, "counterexample": counterexample}
-        say_json(answer | {"checked_to": result.checked_to})
+        say_json(answer | {"checked_to": result.checked_to if result else None})
     else:
         say(str(result))
     return 0 if result else options.NEGATIVE_FINDING

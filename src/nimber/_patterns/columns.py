@@ -140,8 +140,8 @@ def _function(node: Expr) -> Callable[..., Any]:
 
 def _row_by_row(function: Callable[..., Any], args: list[Column]) -> Column:
     vectors = [arg for arg in args if isinstance(arg, np.ndarray)]
-    # The library is for numbers that are not negative.
-    failed = ~np.logical_and.reduce([vector >= 0 for vector in vectors]) if vectors else False
+    # The library is for a first number that is not negative.
+    failed = np.isnan(sum(vectors)) | (vectors[0] < 0) if vectors else False
     if len(vectors) == len(args):
         function = cache(function)
     plain = [
@@ -169,4 +169,5 @@ def _applied(formula: Expr, numbers: Vector) -> Vector:
 
 def mismatches(formula: Expr, sample: Sample, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
     """Those of the chosen rows at which the formula is wrong."""
-    return chosen[Columns.of(sample, chosen)[formula] != sample.values[chosen]]
+    column: Vector = Columns.of(sample, chosen)[formula]
+    return chosen[np.flatnonzero(column != sample.values[chosen])]

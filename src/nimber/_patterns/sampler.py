@@ -93,15 +93,16 @@ class Run:
     size: int = -1  # no state is missing whose numbers are all at most this
 
 
-def collect(subject: Subject, oracle: Oracle, to: int | None, budget: int = BUDGET) -> list[Run]:
-    """Runs that reach `to`, or else that share the budget."""
+def collect(subject: Subject, oracle: Oracle, to: int | None, part: float = 1) -> list[Run]:
+    """Runs that reach `to`, or else that share this part of the budget."""
+    budget = int(BUDGET * part)
     asked, extra = settings(subject)
     runs = [
         Run(params, length, params in extra)
         for params in asked + extra
         for length in subject.lengths(MOST_PILES if len(asked) < 5 else MOST_PILES - 2)
     ]
-    deadline = time.monotonic() + BACKSTOP_SECONDS * budget / BUDGET
+    deadline = time.monotonic() + BACKSTOP_SECONDS * part
     rows = _MOST_ROWS
     oracle.ration(None)
     for done, run in enumerate(runs):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nimber._model.errors import CycleError, InputError, RuleError
+from nimber._model.errors import CycleError, InputError, LimitError, RuleError
 from nimber._model.position import Part
 from nimber._model.progress import listener
 from nimber._model.verdict import Basis, Target
@@ -89,7 +89,7 @@ def discover(subject: Subject, oracle: Oracle, target: Target | None, to: int | 
     if widest.law is None:
         for layout in islice(_closed_layouts(widest), _MOST_LAYOUTS):
             narrower = replace(subject, layout=layout)
-            runs = collect(narrower, oracle, to, BUDGET // 4)
+            runs = collect(narrower, oracle, to, part=1 / 4)
             # Positions that are all over, or all won, are not what the rule was written for.
             varied = len({value == 0 for run in runs for value in run.values[20:]}) > 1
             if varied and (found := _Attempt(narrower, oracle, runs).run(target)).law:
@@ -128,7 +128,15 @@ def _is_legal(part: Part, subject: Subject, oracle: Oracle) -> bool:
     if 0 in numbers and list_options(*part, 100_000).steps == 100_000:
         return False
     oracle.ration(BUDGET // 10)
-    oracle.solve(part)
+    try:
+        oracle.solve(part)
+    except LimitError:
+        if oracle.limits.moves <= BUDGET // 10 or oracle.limits.states <= BUDGET // 40:
+            raise
+        raise LimitError(
+            f"even {part.game} {part} is too costly to solve, so there can be no table. "
+            "Check that the game ends, and that its small positions have few moves."
+        ) from None
     return True
 
 
@@ -144,6 +152,8 @@ def _closed_layouts(found: Discovery) -> Iterator[Layout]:
             continue
         if any(wider.order == layout.order for wider in tried):
             continue
+        if layout.order not in ("any", "distinct") and _is_symmetric(found):
+            continue
         params = found.runs[0].params
         states = [
             narrower.part(narrower.row(numbers, params))
@@ -156,6 +166,17 @@ def _closed_layouts(found: Discovery) -> Iterator[Layout]:
         if all(type(state) is tuple and layout.holds(state) for state in reached):
             tried.append(layout)
             yield layout
+
+
+def _is_symmetric(found: Discovery) -> bool:
+    """Whether order makes no difference, as when the rule sorts the numbers itself."""
+    values: dict[Row, int] = {}
+    for run in found.runs:
+        for row, value in zip(run.rows, run.values, strict=True):
+            state = found.subject.part(row).state
+            if values.setdefault((*sorted(state), run.params), value) != value:
+                return False
+    return True
 
 
 class _Attempt:
@@ -205,7 +226,7 @@ class _Attempt:
         if reduction and reduction.measure.op == "//":
             divisor_first = reduction.measure.args[1] == name(signature.numbers[0])
             line = replace(subject, start=lambda _n: (1, _n) if divisor_first else (_n, 1))
-            runs = collect(line, self._oracle, None, BUDGET // 2)
+            runs = collect(line, self._oracle, None, part=1 / 2)
             longer = as_sample(line, runs, self._oracle.target)
             if formula := simplest(longer.as_wins() if sample.is_test else longer):
                 yield reduction.applied(formula.replaced({name("_n"): N}))
@@ -241,7 +262,8 @@ def _long_calm(sample: Sample, farthest: int) -> str | None:
     last = int(changes[-1]) + sample.first
     if farthest >= min(last**4, len(sample.rows) ** 2):
         return None
-    return f"The values do not change after {last:,}, but that is too soon to say they never will."
+    what = "Who wins" if sample.is_test else "The value"
+    return f"{what} stays the same from {last:,} on, but it is too soon to say it always will."
 
 
 def _as_wins(law: Law | None) -> Law | None:

@@ -123,7 +123,7 @@ class _Evaluation:
             return self(args[0].args[self.constant(args[1])])
         if op in ("in", "not in"):
             item = self(args[0])
-            found = any(self._sign(item, _Line(x)) == 0 for x in self._members(args[1], max))
+            found = any(self._sign(item, _Line(x)) == 0 for x in self._members(args[1]))
             return _Line(found == (op == "in"))
         if op in COMPARISONS:
             return _Line(COMPARISONS[op](self._sign(self(args[0]), self(args[1])), 0))
@@ -148,14 +148,14 @@ class _Evaluation:
     def _sign(self, left: _Line, right: _Line) -> int:
         return self._level(lambda t: (left.at(t) > right.at(t)) - (left.at(t) < right.at(t)))
 
-    def _members(self, items: Expr, end: Callable[[int, int], int]) -> list[int]:
+    def _members(self, items: Expr) -> list[int]:
         if items.op == "list":
             return [item.value for item in items.args]
         if items.label != "terms_up_to":
             raise _UncountableError
         line = self(items.args[0])
-        first, weights = (self._members(arg, end) for arg in items.args[1:3])
-        top = end(line.start, line.at(self._size - 1))
+        first, weights = (self._members(arg) for arg in items.args[1:3])
+        top = max(line.start, line.at(self._size - 1))
         return library.terms_up_to(top, first, weights, items.args[3].value, items.args[4].value)
 
     def _arithmetic(self, op: str, left: _Line, right: _Line) -> _Line:
@@ -178,7 +178,7 @@ class _Evaluation:
 
     def _call(self, node: Expr) -> _Line:
         if node.label == "len":
-            terms, line = self._members(node.args[0], max), self(node.args[0].args[0])
+            terms, line = self._members(node.args[0]), self(node.args[0].args[0])
             return _Line(self._level(lambda t: bisect_left(terms, line.at(t) + 1)))
         if node.label in ("minimum", "maximum", "distance"):
             low, high = map(self, node.args)

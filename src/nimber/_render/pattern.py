@@ -78,7 +78,7 @@ def scope(found: Discovery) -> str:
     if subject.layout.order != "any" or (signature.piles and subject.layout.least):
         limits.append(f"numbers that are {subject.layout}")
     elif signature.scope != TRUE and not subject.layout.least:
-        limits.append(one_line(signature.scope, signature))
+        limits.append(one_line(signature.scope, signature).replace(str(10**18), "10^18"))
     limits += ["two piles or more"] * (subject.fewest_piles > 1) + ["misere play"] * subject.misere
     return f"it is for {listed(limits)}." if limits else ""
 
@@ -124,10 +124,11 @@ def _without_a_formula(found: Discovery) -> list[str]:
         lines.append(f"First values{where}: {' '.join(f'{_state(x)}={g}' for x, g in pairs)} ...")
     more = f" ... ({len(losses):,} in all, the last {losses[-1]})" if losses[_LOSSES_SHOWN:] else ""
     lines.append(f"Losing positions{where}: {' '.join(losses[:_LOSSES_SHOWN]) or 'none'}{more}")
-    tried = {1: _TRIED_ON_A_HEAP, 2: _TRIED_ON_A_PAIR}.get(
-        signature.piles or len(signature.numbers)
+    is_pair = len(signature.numbers) == 2 and not signature.piles
+    tried = (
+        _TRIED_ON_A_HEAP if signature.is_heap else _TRIED_ON_A_PAIR if is_pair else _TRIED_ON_PILES
     )
-    lines.append(f"Tried: {tried or _TRIED_ON_PILES}, and cases that combine these.")
+    lines.append(f"Tried: {tried}, and cases that combine these.")
     return lines + ["One value of a parameter may have a pattern of its own."] * bool(setting)
 
 

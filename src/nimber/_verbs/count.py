@@ -8,7 +8,7 @@ from nimber._model.errors import InputError, LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job, Limits
 from nimber._model.states import whole_number
-from nimber._model.verdict import Basis
+from nimber._model.verdict import Basis, Target
 from nimber._patterns import convolution
 from nimber._patterns.convolution import Spectrum
 from nimber._patterns.effort import steps_of
@@ -58,7 +58,7 @@ def count(
     >>> from nimber import count
     >>> from nimber.games import kayles
     >>> count(kayles, 10, parts=2)
-    Count(winning=72, losing=28, basis='computed')
+    Count(winning=74, losing=26, basis='computed')
     >>> count(kayles, 10**18, parts=3, mod=1000).basis
     'proved'
     """
@@ -123,7 +123,7 @@ class _Counter:
             values.prepare(heaps)
             table = np.fromiter(map(values.value, heaps), np.int64)
         else:
-            target = "wins" if self._lone else "grundy"
+            target: Target = "wins" if self._lone else "grundy"
             table = self._session.table(game, heaps[-1], target)[heaps.start :]
         return convolution.spectrum_of_table(table, self._job)
 
@@ -142,6 +142,8 @@ class _Counter:
             laps = size_of(range(n, heaps.stop, period.period))
             spread[_repeated(values.value(n), period.saltus, laps)] += 1 if period.saltus else laps
         grounds = f"Proved: the values repeat every {period.period:,} from {period.preperiod:,} on."
+        if period.saltus:
+            grounds += f" Each time they rise by {period.saltus:,}."
         return convolution.spectrum_of_ranges(spread, self._job), "proved", grounds
 
     def _by_formula(self) -> tuple[Spectrum, Basis, str] | None:

@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from nimber._model.errors import InputError
-from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Part, Position
 from nimber._model.states import State, whole_number

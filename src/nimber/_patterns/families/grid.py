@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nimber._patterns.columns import Columns
 from nimber._patterns.families.exceptions import mended, tabulated
@@ -40,8 +41,8 @@ def propose(sample: Sample) -> Iterator[Expr]:
                 break
 
 
-def _wrapped(numbers: np.ndarray, period: int, edge: int) -> np.ndarray:
-    return np.minimum(numbers, (numbers - edge) % period + edge)
+def _wrapped(numbers: NDArray[np.int64], period: int, edge: int) -> NDArray[np.int64]:
+    return np.where(numbers < edge, numbers, (numbers - edge) % period + edge)
 
 
 def _index(number: Expr, period: int, edge: int) -> Expr:

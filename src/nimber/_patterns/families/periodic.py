@@ -83,15 +83,23 @@ def repeat_of(formula: Expr, n: Expr) -> Repeat | None:
         if (dividend.args[0] if shifted else dividend) == n:
             return Repeat(0, formula.args[1].value)
     parts, start = formula.args, 0
-    if formula.is_test and parts and parts[0] == n and n not in parts[1].nodes():
-        if all(node.op in ("number", "list") for node in parts[1].nodes()):
-            return Repeat(max(node.value for node in parts[1].nodes()) + 1, 1)
-    elif formula.op == "if" and parts[0].op == "<" and parts[0].args[0] == n:
-        if parts[0].args[1].op == "number":
-            parts = parts[::2]  # the early case, such as a table, no longer matters
+    if (end := _end_of_exception(formula, n)) is not None:
+        return Repeat(end, 1)
+    if formula.op == "if" and parts[0].op == "<" and _end_of_exception(parts[0], n):
+        parts = parts[::2]  # the early case, such as a table, no longer matters
     period = 1
     for part in parts:
         if not (repeat := repeat_of(part, n)):
             return None
         start, period = max(start, repeat.start), lcm(period, repeat.period)
     return Repeat(start, period)
+
+
+def _end_of_exception(test: Expr, n: Expr) -> int | None:
+    """For a comparison of n with constants, the heap from which its result stays the same."""
+    if not test.is_test or len(test.args) != 2 or test.args[0] != n:
+        return None
+    nodes = list(test.args[1].nodes())
+    if any(node.op not in ("number", "list") for node in nodes):
+        return None
+    return max(node.value for node in nodes) + 1

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from nimber._patterns.formula.bounds import bounds, exact, is_wide, may_fail
+from nimber._patterns.formula.cost import cost
 from nimber._patterns.formula.languages import PYTHON, Language
 from nimber._patterns.formula.printer import INDENT, Printer
 from nimber._patterns.formula.routines import Routine, Statement, Type, library_routine
 from nimber._patterns.formula.signature import Signature
-from nimber._patterns.formula.cost import cost
 from nimber._patterns.formula.tree import ITEM, TRUE, Expr, N, name
 
 _WIDTH = 96
@@ -171,7 +171,7 @@ class _Function:
         return [*statements, step] + [Statement("continue")] * (not last)
 
     def _repeated_part(self, formula: Expr) -> Expr | None:
-        """The smallest number that the formula works out twice, and that can be worked out first."""
+        """The smallest number that is worked out twice, and that can be worked out first."""
         counts = Counter(_own_nodes(formula))
         worthwhile = [
             node

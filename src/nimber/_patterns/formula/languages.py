@@ -79,7 +79,7 @@ PYTHON = Language(
         "alternate": "{0:tight}[{1}::2]",
     },
     imports={"isqrt": "from math import isqrt", "gcd": "from math import gcd"},
-    reserved=frozenset(keyword.kwlist + _PYTHON_WORDS.split()),
+    reserved=frozenset([*keyword.kwlist, *_PYTHON_WORDS.split()]),
     truths=("False", "True"),
     comment="#",
     braces=False,

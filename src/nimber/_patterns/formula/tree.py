@@ -58,7 +58,7 @@ class Expr:
         if self.op == "number":
             return expr(self.value + other.value)
         if self.op in ("+", "-") and self.args[1].op == "number":
-            return self.args[0] + ARITHMETIC[self.op](other.value, self.args[1].value)
+            return self.args[0] + int(ARITHMETIC[self.op](other.value, self.args[1].value))
         if other.value == 0:
             return self
         return Expr("+" if other.value > 0 else "-", (self, expr(abs(other.value))))
