@@ -177,6 +177,6 @@ ENTRIES = [
             "top left is never eaten."
         ),
         example="chomp 3x4",
-        reach="14 by 15 or 3 by 500, and squares and two rows of any size",
+        reach="14 by 15 or 3 by 300, and squares and two rows of any size",
     )
 ]
