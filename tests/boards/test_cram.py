@@ -90,9 +90,7 @@ def test_threads_change_nothing(threads):
 
 
 @pytest.mark.parametrize(("memory", "sides"), [(1, (4, 5)), (2_000, (3, 8)), (100_000, (5, 6))])
-def test_a_table_far_too_small_is_slower_and_still_right(memory, sides, monkeypatch):
-    # The test process as a whole can't keep to so small a limit.
-    monkeypatch.setattr("nimber._model.limits.Job.check_memory", lambda job: None)
+def test_a_table_far_too_small_is_slower_and_still_right(memory, sides):
     board = cram(*sides).parts[0].state
     roomy, cramped = values_of(cram), values_of(cram, limits=Limits(memory=memory))
     for values in (roomy, cramped):

@@ -67,6 +67,11 @@ def test_a_file_gives_one_answer_a_line(run):
     ]
 
 
+def test_a_part_whose_moves_are_out_of_reach_hides_no_other_parts(run):
+    answer = run("solve cram 10x10 + nim 3 --json").json
+    assert (answer["best_move"], answer["more_moves"]) == ({"part": 1, "to": [0]}, True)
+
+
 def test_negative_numbers_are_not_flags(run):
     assert run("solve predict-the-winner -5 3 --json -1").json["score"] == -9
 

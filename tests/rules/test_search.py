@@ -236,3 +236,23 @@ def test_a_cycle_is_an_error_only_where_it_could_matter():
     assert outcomes.wins(1)
     with pytest.raises(CycleError, match="2 -> 3 -> 2"):
         outcomes.wins(2)
+
+
+@pytest.mark.parametrize(
+    ("late", "error"),
+    [(lambda word: word, CycleError), (lambda word: 1 // 0, RuleError), (split, None)],
+    ids=["cycle", "fault", "split"],
+)
+def test_a_surprise_late_in_a_shallow_search(late, error):
+    def rule(word):
+        if word == "b" * 9:
+            yield late(word if error else "b" * 10)
+        if len(word) < 10:
+            yield from (word + "a", word + "b")
+
+    game = impartial(rule)
+    if error:
+        with pytest.raises(error, match="b" * 9):
+            SearchValues(game, Job()).value("")
+    else:
+        assert SearchValues(game, Job()).value("") == grundy_of(game, "")

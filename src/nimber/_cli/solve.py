@@ -10,7 +10,7 @@ from nimber._cli.output import write
 from nimber._model.errors import InputError, LimitError
 from nimber._model.limits import Job
 from nimber._model.position import Position
-from nimber._model.states import whole_number
+from nimber._model.states import numbers_of, whole_number
 from nimber._model.verdict import Target
 from nimber._parse.numbers import read_number
 from nimber._parse.positions import PositionReader
@@ -118,6 +118,10 @@ def _positions(reader: PositionReader, words: tuple[str, ...], path: str | None)
 
 
 def _with_conjecture_hint(error: LimitError, position: Position) -> LimitError:
-    if "--conjecture" in str(error) or any(p.game.kind != "impartial" for p in position.parts):
+    on_numbers = all(
+        game.kind == "impartial" and game.traits.noun != "board" and numbers_of(state)
+        for game, state in position.parts
+    )
+    if "--conjecture" in str(error) or not on_numbers:
         return error
     return LimitError(f"{error} If the small cases have a pattern, --conjecture will use it.")

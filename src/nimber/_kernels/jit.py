@@ -24,7 +24,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             with contextlib.suppress(OSError):
                 self.flush()
         if compiled is None:
-            listener().notice("Compiling for this machine, which is done only once.")
+            listener().compiling("Compiling for this machine, which is done only once.")
         return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -34,7 +34,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 class _NoCache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> None:
-        listener().notice(
+        listener().compiling(
             "Compiling. To keep the result, set NUMBA_CACHE_DIR to a writable folder."
         )
 

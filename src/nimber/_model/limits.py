@@ -1,6 +1,7 @@
 """What a job may spend, and the account of what it has spent."""
 
 import os
+import sys
 from dataclasses import dataclass, fields
 
 from nimber._model.errors import InputError, LimitError
@@ -12,6 +13,8 @@ from nimber._model.text import brief, byte_size
 COMPILED_MOVES_PER_MOVE = 100
 MOST_THREADS = 1024
 _WORK_BETWEEN_CHECKS = 200_000
+# The compiler may be loaded in the middle of a job, and its memory is not the job's.
+_COMPILER_MEMORY = 256 * 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +97,8 @@ class Job:
         in_use = psutil.Process().memory_info().rss
         if self._memory_at_start is None:
             self._memory_at_start = in_use
-        if in_use - self._memory_at_start > self.limits.memory:
+        allowed = self.limits.memory + _COMPILER_MEMORY * ("llvmlite" in sys.modules)
+        if in_use - self._memory_at_start > allowed:
             raise _passed(f"{byte_size(self.limits.memory)} of memory", "memory", "--memory")
 
 

@@ -12,7 +12,11 @@ class Listener:
         """`done` units, such as "heaps", are finished, out of `total` if that is known."""
 
     def notice(self, message: str) -> None:
-        """Something that the user should see, such as a warning or a wait for the compiler."""
+        """Something that the user should see, such as a warning."""
+
+    def compiling(self, message: str) -> None:
+        """A notice that the job is about to wait for the compiler."""
+        self.notice(message)
 
     def detail(self, message: str) -> None:
         """Something that only `--verbose` shows."""

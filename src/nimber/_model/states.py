@@ -62,6 +62,13 @@ def whole_number(value: object, what: str, *, least: int | None = 0) -> int:
     return number
 
 
+def numbers_of(state: State) -> tuple[int, ...] | None:
+    """The integers of a state that is one integer or a tuple of them."""
+    if type(state) is int:
+        return (state,)
+    return state if type(state) is tuple and set(map(type, state)) == {int} else None
+
+
 def distinct(options: Iterable[Option]) -> Iterator[Option]:
     """The options without repeats. The order of the parts of a split makes no difference.
 

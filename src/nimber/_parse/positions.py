@@ -91,7 +91,7 @@ def _without_times(pieces: list[str]) -> Iterator[str]:
 
 def _lists_parts(named: Named, items: list[Any]) -> bool:
     """Whether `[3, 4, 5]` means 3 4 5. It does, unless it is a state that the rule can play."""
-    if not items:
+    if not items or named.game.traits.noun == "board":
         return False
     if named.built_in or named.game.shape.is_tuple:
         return True

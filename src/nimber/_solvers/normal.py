@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.position import Move, Position
 from nimber._model.rule import Player
@@ -26,16 +27,21 @@ class NormalSolver(Solver):
         part_values, total = self._values(position)
         if total == 0:
             return
-        barren = set()
+        barren, too_large = set(), None
         for index, part in enumerate(position.parts):
             if part in barren:
                 continue
             # The wanted value may be above the part's own: some options have larger values.
             wanted = part_values[index] ^ total
             barren.add(part)
-            for option in self.values_of(part.game).options_with(part.state, wanted):
-                barren.discard(part)
-                yield Move(position, index, option)
+            try:
+                for option in self.values_of(part.game).options_with(part.state, wanted):
+                    barren.discard(part)
+                    yield Move(position, index, option)
+            except LimitError as error:
+                too_large = error  # a later part may still have a move that is easy to find
+        if too_large:
+            raise too_large
 
     def _values(self, position: Position) -> tuple[tuple[int, ...], int]:
         states: dict[Game, list[State]] = {}

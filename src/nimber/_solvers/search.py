@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
 from typing import TYPE_CHECKING
 
+from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import Split, State
 from nimber._model.values import Extent, Values
-from nimber._solvers.search_walk import CHECKED_RESULTS, Walk
+from nimber._solvers.search_walk import CHECKED_RESULTS, AllowanceError, Walk
 from nimber._solvers.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_LISTED = 2**16
+_DEEPEST_DIVE = 400
 
 
 class SearchValues(Values):
@@ -39,6 +41,7 @@ class SearchValues(Values):
 
 class _GrundyWalk(Walk):
     _needs_checks = False  # whether the rule splits, or yields what must be frozen
+    _may_dive = True
 
     def evaluate(self, state: State, ticks: Iterator[bool]) -> Iterator[State]:
         known, plain = self.known, type(state)
@@ -51,7 +54,8 @@ class _GrundyWalk(Walk):
                         seen.add(value)
                         continue
                     if self.trusted and (plain is not tuple or len(result) == len(state)):
-                        yield result
+                        if not self._dive(result, ticks):
+                            yield result
                         seen.add(known[result])
                         continue
                 elif type(result) is Split:
@@ -73,6 +77,37 @@ class _GrundyWalk(Walk):
         while mex in seen:
             mex += 1
         known[state] = mex
+
+    def _dive(self, start: State, ticks: Iterator[bool]) -> bool:
+        """Try plain recursion, which is quicker than a stack of our own while play is shallow.
+
+        Anything unusual, be it depth, a cycle, a split or a fault, is left to the walk for good.
+        """
+        known, rule, get, plain = self.known, self.rule, self.known.get, type(start)
+        if not self._may_dive or self.elsewhere or len(known) - len(self.path) < CHECKED_RESULTS:
+            return False
+
+        def solve(state: State, room: int) -> int:
+            if not room or type(state) is not plain:
+                raise RecursionError
+            seen = set()
+            for result in compress(rule(state), ticks):
+                value = get(result)
+                seen.add(solve(result, room - 1) if value is None else value)
+            mex = 0
+            while mex in seen:
+                mex += 1
+            known[state] = mex
+            self.opened += 1
+            return mex
+
+        try:
+            solve(start, _DEEPEST_DIVE)
+        except (LimitError, AllowanceError, MemoryError):
+            raise
+        except (Exception, SystemExit):  # noqa: BLE001 (the walk reports it, if it is a fault)
+            self._may_dive = False
+        return self._may_dive
 
     def fill(self, keys: Iterable[State], depth: int) -> None:
         states = iter(keys)

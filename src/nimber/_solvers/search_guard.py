@@ -10,7 +10,7 @@ from nimber._model import faults
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job
-from nimber._model.states import Split, State
+from nimber._model.states import Split, State, numbers_of
 from nimber._model.text import brief
 
 # A line of play is judged once it is this fraction of the limit on states.
@@ -19,13 +19,6 @@ _SAMPLES = 8
 _MOVES_SAMPLED = 1000
 _MORE_STATES = "raise the limit with --max-states (Limits(states=...) in Python)"
 _MORE_MEMORY = "raise the limit with --memory (Limits(memory=...) in Python)"
-
-
-def numbers_of(state: State) -> tuple[int, ...] | None:
-    """The integers of a state that is one integer or a tuple of them."""
-    if type(state) is int:
-        return (state,)
-    return state if type(state) is tuple and set(map(type, state)) == {int} else None
 
 
 class Guard:

@@ -43,7 +43,8 @@ class Walk(ABC):
         self.game = game
         self.job = job
         self.rule = _guarded_rule(game)
-        # None marks the states on the current line of play.
+        # The current line of play. None marks its states in `known`.
+        self.path: list[State] = []
         self.known: dict[State, Any] = {}
         # Numbers that are kept somewhere else. They are copied here when they are needed.
         self.elsewhere: Callable[[State], int | None] | None = None
@@ -52,7 +53,8 @@ class Walk(ABC):
         self._checks_left = CHECKED_RESULTS
         self._canonical = game.traits.canonical
         self._shape = game.shape
-        self._opened = self._issued = 0
+        # The states and the ticks that the job has not been told of yet.
+        self.opened = self._issued = 0
         self._batch: Iterator[bool] = iter(())
 
     @abstractmethod
@@ -104,7 +106,7 @@ class Walk(ABC):
         self, keys: Iterable[State], *, moves: int = sys.maxsize, depth: int = sys.maxsize
     ) -> None:
         """Solve canonical states. Past these `moves` or this `depth`, raise `AllowanceError`."""
-        path: list[State] = []
+        path = self.path
         guard = Guard(self.game, self.job, path, self.rule)
         try:
             self._descend(
@@ -113,7 +115,7 @@ class Walk(ABC):
         except MemoryError:
             raise guard.out_of_memory() from None
         except AllowanceError:
-            self._opened -= len(path)  # they are forgotten, and count when they are met again
+            self.opened -= len(path)  # they are forgotten, and count when they are met again
             raise
         except (NimberError, SplitsError):
             raise
@@ -153,7 +155,7 @@ class Walk(ABC):
                 if len(known) == met:
                     raise CycleError.through(path[path.index(state) :])
                 path.append(state)
-                self._opened += 1
+                self.opened += 1
                 if len(path) >= next_look:
                     if next_look > most:
                         raise AllowanceError
@@ -187,8 +189,8 @@ class Walk(ABC):
         raise AllowanceError
 
     def _settle(self) -> None:
-        states, moves = self._opened, self._issued - length_hint(self._batch)
-        self._opened, self._issued, self._batch = 0, 0, iter(())
+        states, moves = self.opened, self._issued - length_hint(self._batch)
+        self.opened, self._issued, self._batch = 0, 0, iter(())
         if states or moves:
             self.job.spend(states, moves)
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from nimber._model.states import Split, State
-from nimber._solvers.search_guard import numbers_of
+from nimber._model.states import Split, State, numbers_of
 
 # Play is dense if it reaches this share of the states in some part of a box.
 DENSE_SHARE = 1 / 4

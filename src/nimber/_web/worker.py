@@ -42,9 +42,8 @@ class _Channel(Listener):
         self._stream.write(f"{status:d} {json.dumps(body)}\n".encode())
         self._stream.flush()
 
-    def notice(self, message: str) -> None:
-        if message.startswith("Compiling"):
-            self.send(COMPILING, None)
+    def compiling(self, message: str) -> None:
+        self.send(COMPILING, None)
 
 
 def _serve(questions: IO[bytes], channel: _Channel, silence: IO[bytes]) -> None:
