@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -13,7 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nimber._heaps.engine import HeapRun, RareHeaps, guessing
+from nimber._heaps.engine.race import Race
 from nimber._heaps.notation import read_code
+from nimber._kernels.heaps.direct import MARK, SEARCH, SEARCH_AHEAD, SPARSE
 from nimber._model.code import Code, Digit
 from nimber._model.limits import Job
 
@@ -31,6 +34,15 @@ def octal_codes(draw):
 @given(octal_codes())
 def test_single_heaps_match_the_definition(code):
     assert engine_values(code, 150) == by_definition(code, 150) == by_every_split(code, 150)
+
+
+@pytest.mark.parametrize("way", [SEARCH, SPARSE, MARK, SEARCH_AHEAD])
+@settings(max_examples=12)
+@given(code=octal_codes())
+def test_each_way_is_exact_alone(way, code):
+    tuning = replace(TINY, worth_guessing=10**9)
+    with mock.patch.object(Race, "pick", lambda _, ways: way if way in ways else ways[0]):
+        assert engine_values(code, 700, threads=2, tuning=tuning) == by_every_split(code, 700)
 
 
 @settings(max_examples=60)

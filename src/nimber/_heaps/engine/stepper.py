@@ -1,32 +1,33 @@
 """Compute an octal game one heap at a time."""
 
 import time
-from collections import deque
 from collections.abc import Generator
-from contextlib import suppress
-from itertools import pairwise
 
 import numpy as np
 
+from nimber._heaps.engine.ahead import (
+    NOTHING_AHEAD,
+    heaps_ahead,
+    is_worth_sharing,
+    marked,
+    searched,
+)
 from nimber._heaps.engine.race import Race
 from nimber._heaps.engine.rare import RareList
 from nimber._heaps.engine.task import Steps, Task, splitting_takes, takes_leaving, width_for
 from nimber._kernels.heaps.direct import (
     MARK,
     SEARCH,
+    SEARCH_AHEAD,
     SPARSE,
     Ahead,
     Direct,
     Progress,
     compute,
-    mark_ahead,
 )
 from nimber._kernels.heaps.search import find_split
 
 _SPLITS_PER_MOVE = 32  # a vector of splits costs about as much as one other move
-_MARK_SECONDS = 3e-10  # roughly, for one split
-_MOST_ROWS = 512
-_NOTHING_AHEAD = Ahead(0, 0, np.zeros((0, 0), np.uint8))
 
 
 class Stepper:
@@ -37,7 +38,7 @@ class Stepper:
         self.rare = RareList(task)
         self.deep_finds: list[tuple[int, int, int]] = []  # the latest (value, back, source)
         self._race = Race()
-        self._samples = dict.fromkeys((SEARCH, SPARSE, MARK), 0)
+        self._samples = dict.fromkeys((SEARCH, SPARSE, MARK, SEARCH_AHEAD), 0)
         self.game = Direct(
             clears=takes_leaving(task.code, 0),
             singles=takes_leaving(task.code, 1),
@@ -69,16 +70,19 @@ class Stepper:
         """Compute at least one more heap."""
         if self.rare.count > self.rare.reviewed * 5 // 4:
             yield from self.review()
-        store, first = self._task.store, self._task.store.known
-        stop = min(max(self._task.stop, first + 1), first + 16 + min(first // 2, 2**16))
-        block = min(stop - first, self._block_to_mark())
-        way = self._race.pick((SPARSE, SEARCH, MARK) if block > 0 else (SPARSE, SEARCH))
-        started = time.perf_counter()
+        task, store, first = self._task, self._task.store, self._task.store.known
+        stop = min(max(task.stop, first + 1), first + 16 + min(first // 2, 2**16))
+        block = min(stop - first, heaps_ahead(task, self.game))
+        ways = [SPARSE, SEARCH] + [MARK] * (block > 0)
+        way = self._race.pick(ways + [SEARCH_AHEAD] * is_worth_sharing(task, block))
+        started, ahead, work = time.perf_counter(), NOTHING_AHEAD, 0
         if way == MARK:
-            work = yield from self._compute(first + block, way, self._mark_ahead(block))
-            work += block * first // 2
-        else:
-            work = yield from self._compute(stop, way)
+            ahead = marked(task, self.game, block)
+        elif way == SEARCH_AHEAD:
+            ahead = searched(task, self.game, block, self._samples[SEARCH])
+        if ahead is not NOTHING_AHEAD:
+            stop, work = first + block, block * first // 8
+        work += yield from self._compute(stop, way, ahead)
         self._race.record(way, seconds=time.perf_counter() - started, heaps=store.known - first)
         yield work
 
@@ -86,36 +90,8 @@ class Stepper:
         """Compute just the next heap, in the way that searches least."""
         yield (yield from self._compute(self._task.store.known + 1, SPARSE))
 
-    def _block_to_mark(self) -> int:
-        """How many heaps to mark ahead at once. Not positive if that is too costly to try."""
-        task, takes = self._task, self.game.splits[:, 0]
-        rows = 2 * task.tuning.budget * task.job.threads // (task.store.known + 1)
-        rows = min(rows, _MOST_ROWS, task.store.chunk // self.width)
-        return rows - int(takes[-1] - takes[0])
-
-    def _mark_ahead(self, heaps: int) -> Ahead:
-        """Mark, on all threads, the splits of the next heaps whose parts are already known."""
-        task, takes = self._task, self.game.splits[:, 0]
-        known, values, rows = task.store.known, task.store.values, heaps + int(takes[-1] - takes[0])
-        ahead = Ahead(known, known - int(takes[-1]), np.zeros((rows, self.width), np.uint8))
-        threads = task.threads_for(rows * known / 2 * _MARK_SECONDS)
-        pieces = 1 if threads == 1 else 4 * threads
-        shares = deque(pairwise(rows * piece // pieces for piece in range(pieces + 1)))
-
-        def mark_shares() -> None:
-            with suppress(IndexError):  # none are left
-                while True:
-                    mark_ahead(values, ahead, *shares.popleft())
-
-        mark_ahead(values, ahead, 0, 0)  # any compiling is announced from this thread
-        jobs = [task.pool.submit(mark_shares) for _ in range(threads - 1)]
-        mark_shares()
-        for job in jobs:
-            job.result()
-        return ahead
-
     def _compute(
-        self, stop: int, way: int, ahead: Ahead = _NOTHING_AHEAD
+        self, stop: int, way: int, ahead: Ahead = NOTHING_AHEAD
     ) -> Generator[int, None, int]:
         """Call the kernel until it has finished a heap. Yields the work, but returns the last."""
         store, rare, budget = self._task.store, self.rare, self._task.tuning.budget

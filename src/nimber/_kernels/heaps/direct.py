@@ -12,6 +12,7 @@ from nimber._kernels.heaps.search import find_split
 SEARCH = 0  # mark a sample of the splits, and search the others for each value left
 SPARSE = 1  # also mark the splits with a rare part, so that a common value left is the answer
 MARK = 2  # mark every split, most of them beforehand with `mark_ahead`
+SEARCH_AHEAD = 3  # as SEARCH, with most of it done beforehand by `search_ahead`
 
 # Work is counted in splits searched, which go many to an instruction.
 MARK_WORK = 8
@@ -32,11 +33,12 @@ class Direct(NamedTuple):
 
 
 class Ahead(NamedTuple):
-    """The values of the splits into two different heaps, both below `known`."""
+    """What the splits whose parts are both below `known` reach. Any thread can find that out."""
 
     known: int
-    first: int  # the tokens that are split in the first row; each row has one more
+    first: int  # what the first row is of: the tokens to split for MARK, and otherwise the heap
     seen: NDArray[np.uint8]  # [row, value]
+    floors: NDArray[np.int64]  # by row, the least value not reached; only for SEARCH_AHEAD
 
 
 class Progress(NamedTuple):
@@ -50,10 +52,34 @@ class Progress(NamedTuple):
 
 @kernel
 def mark_ahead(values: NDArray[Any], ahead: Ahead, start: int, stop: int) -> None:
-    """Fill some of the rows."""
+    """Fill some of the rows for MARK. Equal halves are left out, since takes may differ on them."""
     for row in range(start, stop):
         rest = ahead.first + row
         _mark_splits(values, rest, max(1, rest - ahead.known + 1), rest - 1 >> 1, ahead.seen[row])
+
+
+@kernel
+def search_ahead(
+    values: NDArray[Any],
+    splits: NDArray[np.int64],
+    sample: int,
+    ahead: Ahead,
+    start: int,
+    stop: int,
+) -> None:
+    """Fill some of the rows for SEARCH_AHEAD."""
+    for row in range(start, stop):
+        heap, seen = ahead.first + row, ahead.seen[row]
+        first = heap - ahead.known + 1
+        for i in range(len(splits)):
+            rest = heap - splits[i, 0]
+            _mark_spread_splits(values, rest, first, rest - splits[i, 1] >> 1, sample, seen)
+        value = 0
+        while value < len(seen) and (
+            seen[np.uintp(value)] or _search(values, heap, value, first, splits, heap)[0]
+        ):
+            value += 1
+        ahead.floors[row] = value
 
 
 @kernel
@@ -86,17 +112,24 @@ def compute(
             half = rest - unequal >> 1
             if way == MARK:
                 _mark_remaining_splits(values, rest, unequal, ahead, seen)
+            elif way == SEARCH_AHEAD:
+                _mark_splits(values, rest, 1, min(heap - ahead.known, half), seen)
             elif way == SEARCH:
-                marking += MARK_WORK * _mark_spread_splits(values, rest, half, sample, seen)
+                marking += MARK_WORK * _mark_spread_splits(values, rest, 1, half, sample, seen)
             else:
                 marking += MARK_WORK * _mark_splits(values, rest, 1, min(sample, half), seen)
                 work += MARK_WORK * _mark_rare_splits(values, rest, unequal, rare[:rares], seen)
+        floor = -1
+        if way == SEARCH_AHEAD:
+            _mark_row(ahead.seen[heap - ahead.first], seen)
+            floor = ahead.floors[heap - ahead.first]
+            value = max(value, floor)
         while True:
             while seen[np.uintp(value)]:
                 value += 1
             if value == width or searching > 16 * budget:
                 return Progress(heap, value, rares, sample), value == width, work
-            if way == MARK or (way == SPARSE and game.common[heap & 1, value]):
+            if way == MARK or value == floor or (way == SPARSE and game.common[heap & 1, value]):
                 break
             first = sample + 1 if way == SPARSE else 1
             found, spent = _search(values, heap, value, first, splits, game.depth)
@@ -138,21 +171,27 @@ def _mark_splits(values: Any, rest: int, first: int, last: int, seen: Any) -> in
 
 
 @inline
-def _mark_spread_splits(values: Any, rest: int, half: int, sample: int, seen: Any) -> int:
+def _mark_spread_splits(
+    values: Any, rest: int, first: int, half: int, sample: int, seen: Any
+) -> int:
     """Neighbouring heaps have similar values, so a sample from many places is more varied."""
     places = 1 + sample // _STRETCH
     marked = 0
     for place in range(places):
         last = half - place * (half // places)
-        marked += _mark_splits(values, rest, max(1, last - sample // places + 1), last, seen)
+        marked += _mark_splits(values, rest, max(first, last - sample // places + 1), last, seen)
     return marked
 
 
 @inline
+def _mark_row(row: Any, seen: Any) -> None:
+    for value in range(len(row)):
+        seen[np.uintp(value)] |= row[np.uintp(value)]
+
+
+@inline
 def _mark_remaining_splits(values: Any, rest: int, unequal: int, ahead: Ahead, seen: Any) -> None:
-    marked = ahead.seen[rest - ahead.first]
-    for value in range(len(marked)):
-        seen[np.uintp(value)] |= marked[np.uintp(value)]
+    _mark_row(ahead.seen[rest - ahead.first], seen)
     _mark_splits(values, rest, 1, min(rest - ahead.known, rest - 1 >> 1), seen)
     if rest > 0 and not rest & 1 and not unequal:
         seen[0] = 1
