@@ -62,6 +62,7 @@ def test_count(run):
         ("pattern nim --emit cpp --json", "only code"),
         ("pattern wythoff --start 'n, n, n'", "2 values"),
         ("pattern wythoff --start 'n, n // 0'", "the start failed"),
+        ("pattern 'n -> n-1, n+1 if n < 5 else []'", "is a draw"),
         ("pattern 'n -> n-k'", "needs a value"),
         ("pattern 'n -> n-a, n-b, n-c' --set a=1..2 --set b=1..2 --set c=1..2", "one or two"),
         ("count 'n -> n-k' --set k=1..3 --to 5", "Ranges are for"),

@@ -50,7 +50,7 @@ def written_formulas():
     yield HEAP, cases([(among(n, [0, 5]), 3)], n + lookup([-1, 0, 0, 1] * 12, n % 48))
     yield HEAP, flipping
     yield HEAP, choice(compare(n, "in", terms), 0, call("len", terms))
-    yield HEAP, call("floor_div", n - 7, k) + (n - 7) % k + (n - 7) // k
+    yield HEAP, (n - 7) % k + (n - 7) // k
     yield PAIR, applied(halving, a) ^ applied(halving, b)
     yield PILES, Layout("distinct", 1).test(Signature(piles="piles"))
     clashing = {"numbers": ("long", "min"), "params": ("grundy",)}

@@ -237,6 +237,19 @@ def test_a_formula_must_hold_beyond_the_range_of_its_parameter():
     assert found is None
 
 
+def test_parameters_whose_effect_no_table_shows():
+    def take(n, k):
+        return range(max(0, n - k), n)
+
+    def up_to_k_piles(*piles, k=20):
+        for lowered in product(*(range(pile + 1) for pile in piles)):
+            if 0 < sum(map(int.__lt__, lowered, piles)) <= k:
+                yield lowered
+
+    assert pattern(take, ranges={"k": range(10**7, 10**7 + 3)}, to=100) is None
+    assert pattern(up_to_k_piles, target="wins") is None
+
+
 def test_only_a_proved_period_makes_a_formula_proved():
     assert pattern(kayles, to=1000).basis == pattern(nim, to=200).basis == "proved"
     assert pattern(lambda n: [n - 1] * (n > 0), to=100).basis == "conjectured"

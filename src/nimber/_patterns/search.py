@@ -6,12 +6,11 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from nimber._model.errors import CycleError, InputError, LimitError, RuleError
 from nimber._model.position import Part
 from nimber._model.progress import listener
 from nimber._model.verdict import Basis, Target
+from nimber._patterns.doubts import doubt_about
 from nimber._patterns.effort import list_options
 from nimber._patterns.families import intervals
 from nimber._patterns.families.reductions import reduction_of
@@ -237,33 +236,10 @@ class _Attempt:
             self._doubts.append("A formula fitted these values, but failed at a larger position.")
             return None
         farthest = max(reach.largest, *(run.size for run in self._runs))
-        if doubt := self._unseen_number(farthest) or _long_calm(sample, farthest):
+        if doubt := doubt_about(formula, self._subject, sample, farthest):
             self._doubts.append(doubt)
             return None
         return Law(formula, signature, reach)
-
-    def _unseen_number(self, farthest: int) -> str | None:
-        unseen = [x for x in self._subject.mentioned if farthest < 2 * x < LARGEST_ARGUMENT // 2]
-        if not unseen:
-            return None
-        return (
-            f"A formula fitted these values, but the rule mentions {unseen[0]:,}, and may change "
-            "there, beyond what was checked. Make that a parameter with a range of small values."
-        )
-
-
-def _long_calm(sample: Sample, farthest: int) -> str | None:
-    """Values that have all but stopped changing confirm little: the next change may be far off."""
-    if not sample.is_sequence:
-        return None
-    changes = np.flatnonzero(np.diff(sample.values)) + 1
-    if (~sample.fitted[changes]).sum() >= 2 or not len(changes):
-        return None
-    last = int(changes[-1]) + sample.first
-    if farthest >= min(last**4, len(sample.rows) ** 2):
-        return None
-    what = "Who wins" if sample.is_test else "The value"
-    return f"{what} stays the same from {last:,} on, but it is too soon to say it always will."
 
 
 def _as_wins(law: Law | None) -> Law | None:

@@ -1,7 +1,6 @@
 """`solve --conjecture`: exact where that is cheap, and by a formula where it is not."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 from nimber._model.errors import CycleError, InputError, LimitError, RuleError
 from nimber._model.game import Game
@@ -40,11 +39,10 @@ class ConjecturingSession(Session):
         if any(part.game.kind != "impartial" for part in parts) or (self.misere and len(parts) > 1):
             return super().find(position, first, target)
         lone = len(parts) == 1
-        beyond = [
-            part
-            for part in sorted(set(parts), key=_size)
-            if not self._is_cheap(part, partial(self._try, part, target if lone else None))
-        ]
+        largest = {part.game: part for part in sorted(parts, key=_size)}
+        alone = target if lone else None
+        hard = {game for game, part in largest.items() if not self._is_cheap(part, alone)}
+        beyond = [part for part in dict.fromkeys(parts) if part.game in hard]
         if lone and not beyond:
             return self._trials.find(position, first, target)
         wanted: Target | None = ("wins" if target == "wins" else None) if lone else "grundy"
@@ -60,14 +58,8 @@ class ConjecturingSession(Session):
             message = f"--conjecture found no formula for {beyond[-1].game}. {error}"
             raise LimitError(message) from None
 
-    def _try(self, part: Part, target: Target | None) -> None:
-        """Solve a part alone for that target, or else for its share in a sum."""
-        if target:
-            self._trials.find(Position((part,)), None, target)
-        else:
-            self._oracle.solve(part)
-
-    def _is_cheap(self, part: Part, solve: Callable[[], None]) -> bool:
+    def _is_cheap(self, part: Part, alone: Target | None) -> bool:
+        """Whether a short search solves the part: alone for that target, or else in a sum."""
         game, size = part.game, _size(part)
         if size >= self._too_large.get(game, size + 1):
             return False
@@ -79,7 +71,10 @@ class ConjecturingSession(Session):
                 self._oracle.ration(int(BUDGET / 8 / steps_for_a_move(part)))
             else:
                 raise LimitError
-            solve()
+            if alone:
+                self._trials.find(Position((part,)), None, alone)
+            else:
+                self._oracle.solve(part)
         except CycleError:
             pass  # for the solver of games with draws
         except LimitError:

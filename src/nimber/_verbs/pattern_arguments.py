@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import TypeAlias
 
-from nimber._model.errors import InputError
+from nimber._model.errors import CycleError, InputError
 from nimber._model.limits import Job
 from nimber._model.position import Part, Position
 from nimber._model.states import State, whole_number
@@ -64,6 +64,12 @@ def oracle_of(session: Session, target: Target) -> Oracle:
         return session.values(part.game).value(part.state)
 
     def wins(part: Part) -> int:
-        return session.wins(Position((part,)))
+        outcome = session.find(Position((part,)), target="wins").verdict.outcome
+        if outcome == "draw":
+            raise CycleError(
+                f"{part.game} {part} is a draw, and a formula tells only wins from losses. "
+                "Use solve, which tells all three apart."
+            )
+        return outcome == "win"
 
     return Oracle(grundy if target == "grundy" else wins, target, session.job)

@@ -35,7 +35,8 @@ def mended(formula: Expr, sample: Sample) -> Iterator[Expr]:
         yield formula
     elif sample.signature.is_heap:
         heaps = {heap: value for (heap,), value in sorted(wrong.items())}
-        if _have_ended(list(heaps), max(row[0] for row in sample.rows)):
+        explained = max(heaps) in sample.constants  # the rule itself names the last one
+        if explained or _have_ended(list(heaps), max(row[0] for row in sample.rows)):
             yield from sorted(_with_early_heaps(formula, variables[0], heaps, sample), key=cost)[:1]
     elif len(wrong) <= _MOST_POINTS and not sample.signature.piles:
         tests = (all_of(map(_equal, variables, point)) for point in wrong)

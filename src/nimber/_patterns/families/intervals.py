@@ -16,7 +16,7 @@ import numpy as np
 from nimber._model.arithmetic import least_missing
 from nimber._patterns.effort import list_options
 from nimber._patterns.formula.bounds import LARGEST_ARGUMENT
-from nimber._patterns.formula.tree import Expr, cases, compare, name
+from nimber._patterns.formula.tree import Expr, compare, expr, name
 from nimber._patterns.sample import Sample
 from nimber._patterns.subject import Subject
 
@@ -39,10 +39,11 @@ def propose(sample: Sample, subject: Subject) -> Iterator[Expr]:
     worth = partial(_worth, is_test=sample.is_test, misere=subject.misere)
     if _extend(starts, heights, sample.rows[-1][0], bounds, worth):
         n = name(sample.signature.numbers[0])
-        results = [bool(height) if sample.is_test else height for height in heights]
-        yield cases(
-            zip((compare(n, "<", x) for x in starts[1:]), results, strict=False), results[-1]
-        )
+        *results, formula = (expr(bool(height) if sample.is_test else height) for height in heights)
+        # Plain cases, since `cases` would nest so many wins and losses in as many brackets.
+        for stop, result in reversed(list(zip(starts[1:], results, strict=True))):
+            formula = Expr("if", (compare(n, "<", stop), result, formula))
+        yield formula
 
 
 def _worth(options: set[int], *, is_test: bool, misere: bool) -> int:
