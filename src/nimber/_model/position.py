@@ -127,6 +127,8 @@ class Move:
         if game.traits.describe:
             return game.traits.describe(part.state, self.to, which, **game.params)
         left = listed(Part(game, state) for state in self.to) or "nothing"
-        where = f" in {which}" if len(self._origin.parts) > 1 else ""
+        if len(self.to) > 1:
+            left = f"parts of {left}"
+        where = f" in {which}" if which != f"the {game.traits.noun}" else ""
         gain = "" if self.gain is None else f", scoring {self.gain}"
         return f"move from {part} to {left}{where}{gain}"
