@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -141,6 +140,6 @@ def test_the_kernels_work_without_this_machines_vector_instructions():
         "code = read_code('0.3F')\n"
         "assert engine_values(code, 70) == by_definition(code, 70)"
     )
-    tests = str(Path(__file__).parents[1])
-    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": tests}
+    path = os.pathsep.join(sys.path)
+    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": path}
     subprocess.run([sys.executable, "-c", check], env=os.environ | settings, check=True)
