@@ -12,7 +12,7 @@ from nimber import InputError, LimitError, Player, grundy, partizan, solve
 from nimber._model.limits import Job
 from nimber._parse.positions import read_position
 from nimber._solvers.partizan import PartizanSolver
-from nimber._solvers.partizan_values import PartizanValues
+from nimber._solvers.partizan.values import PartizanValues
 from nimber._verbs.session import Session
 from nimber.games import domineering, graph, kayles, nim, partizan_subtraction, predict_the_winner
 

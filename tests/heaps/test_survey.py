@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 from nimber import InputError, LimitError, Limits, NimberError
 from nimber._parse.codes import read_games, read_games_file
-from nimber._verbs import survey
-from nimber._verbs.survey_local import local_workers
-from nimber._verbs.survey_results import open_results
-from nimber._verbs.survey_task import Done, Task, perform
+from nimber._verbs.survey import run as survey
+from nimber._verbs.survey.local import local_workers
+from nimber._verbs.survey.results import open_results
+from nimber._verbs.survey.task import Done, Task, perform
 from nimber.games import octal
 
 HOST = "127.0.0.1"

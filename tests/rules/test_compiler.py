@@ -16,9 +16,9 @@ from nimber._model.limits import Job, Limits
 from nimber._model.progress import Listener, reporting_to
 from nimber._model.states import split
 from nimber._parse.short_rule import short_rule
-from nimber._solvers import sweep_compiled
 from nimber._solvers.outcomes import LoneOutcomes, SplitsError
 from nimber._solvers.search import SearchValues
+from nimber._solvers.search import compiled as compiled_sweep
 
 SCOPE = {"split": split, "math": math, "itertools": itertools} | {
     name: getattr(math, name) for name in ("isqrt", "gcd", "lcm", "comb", "sqrt")
@@ -28,7 +28,7 @@ SCOPE = {"split": split, "math": math, "itertools": itertools} | {
 @pytest.fixture(autouse=True, scope="module")
 def compile_at_once():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweep_compiled, "COMPILE_SECONDS", 0)
+        patch.setattr(compiled_sweep, "COMPILE_SECONDS", 0)
         yield
 
 

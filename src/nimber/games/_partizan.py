@@ -10,9 +10,9 @@ from nimber._model.rule import Player, Rule
 from nimber._model.states import Option, whole_number
 from nimber._model.text import brief
 from nimber._render.drawings import board, piles
-from nimber._solvers.partizan_domineering import DomineeringSearch, regions
-from nimber._solvers.partizan_subtraction import SubtractionOutcomes
-from nimber._solvers.partizan_traits import PartizanTraits
+from nimber._solvers.partizan.domineering import DomineeringSearch, regions
+from nimber._solvers.partizan.subtraction import SubtractionOutcomes
+from nimber._solvers.partizan.traits import PartizanTraits
 from nimber._solvers.recursion import Spend
 from nimber.games._entry import Entry
 from nimber.games._heap_game import check_heap

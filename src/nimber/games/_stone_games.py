@@ -15,7 +15,7 @@ from nimber._model.position import Part
 from nimber._model.rule import Rule
 from nimber._model.states import Option, State, whole_number
 from nimber._model.text import brief, counted
-from nimber._solvers.scoring import ScoringTraits
+from nimber._solvers.scoring.solver import ScoringTraits
 from nimber.games._entry import Entry
 
 Row: TypeAlias = tuple[int, ...]

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from nimber._model.limits import Job
-from nimber._solvers.retrograde import Arena, Batch, Schedule, outcome_of
+from nimber._solvers.loopy.retrograde import Arena, Batch, Schedule, outcome_of
 
 INFINITE = -1
 

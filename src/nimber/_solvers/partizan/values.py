@@ -9,7 +9,7 @@ from nimber._model.game import Game
 from nimber._model.position import Part
 from nimber._model.rule import Player
 from nimber._model.states import State
-from nimber._solvers.partizan_traits import components
+from nimber._solvers.partizan.traits import components
 from nimber._solvers.recursion import Memo, Spend, Steps, all_moves, gathered
 
 # The index of a canonical form. Two games are equal exactly when their indices are.

@@ -15,7 +15,7 @@ from nimber._model.errors import CycleError, LimitError, NimberError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import Option, Split, State, freeze
-from nimber._solvers.search_guard import Guard
+from nimber._solvers.search.guard import Guard
 
 # Only the deepest states keep their place in the rule. The others start it again when the walk
 # comes back to them, so a state on a long line of play costs no more than a solved one.

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from nimber._model.progress import listener
-from nimber._solvers.search_walk import Walk
-from nimber._solvers.sweep_box import Box
+from nimber._solvers.search.box import Box
+from nimber._solvers.search.walk import Walk
 
 if TYPE_CHECKING:
     import numpy as np

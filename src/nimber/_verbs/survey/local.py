@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 
-from nimber._verbs.survey_task import Done, Task, perform
+from nimber._verbs.survey.task import Done, Task, perform
 
 
 @contextmanager

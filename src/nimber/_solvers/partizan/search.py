@@ -7,7 +7,7 @@ from nimber._model.game import Game
 from nimber._model.position import Part
 from nimber._model.rule import Player
 from nimber._model.verdict import Basis
-from nimber._solvers.partizan_traits import LoneEngine, PartizanTraits, components
+from nimber._solvers.partizan.traits import LoneEngine, PartizanTraits, components
 from nimber._solvers.recursion import Memo, Spend, Steps
 from nimber._solvers.whole import Whole, Wholes
 

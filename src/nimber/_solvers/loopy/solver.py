@@ -1,4 +1,4 @@
-"""Games in which play can go on for ever, which is a draw."""
+"""The choice between the ways to solve a position with cycles."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from nimber._model.rule import Player
 from nimber._model.states import State
 from nimber._model.values import Extent, Values, table_shape, table_states
 from nimber._model.verdict import Verdict
-from nimber._solvers.loopy_graphs import NOTHING, GameGraph, SplitError, SumGraph
-from nimber._solvers.loopy_sums import LoopySum
+from nimber._solvers.loopy.graphs import NOTHING, GameGraph, SplitError, SumGraph
+from nimber._solvers.loopy.retrograde import outcome_of, preference
+from nimber._solvers.loopy.sums import LoopySum
 from nimber._solvers.normal_only import require_misere_rule
-from nimber._solvers.retrograde import outcome_of, preference
 from nimber._solvers.solver import Solver
 from nimber._solvers.whole import refuse_large_heaps
 

@@ -8,8 +8,8 @@ from nimber._model.position import Move, Position
 from nimber._model.states import Option, distinct
 from nimber._model.values import Values
 from nimber._model.verdict import Outcome, Verdict, basis_of_sum
-from nimber._solvers.loopy_graphs import NOTHING, GameGraph
-from nimber._solvers.loopy_grundy import INFINITE
+from nimber._solvers.loopy.graphs import NOTHING, GameGraph
+from nimber._solvers.loopy.grundy import INFINITE
 
 
 class LoopySum:

@@ -8,7 +8,7 @@ from typing import Any
 from nimber._model.errors import InputError
 from nimber._model.progress import listener
 from nimber._model.text import brief
-from nimber._verbs.survey_task import Done, Task, perform
+from nimber._verbs.survey.task import Done, Task, perform
 
 _SECONDS_TO_CONNECT = 5
 _MOST_SUBMITTED = 10_000

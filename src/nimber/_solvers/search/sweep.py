@@ -15,9 +15,9 @@ from nimber._model.progress import listener
 from nimber._model.states import State
 from nimber._model.text import brief
 from nimber._model.values import Extent, table_shape, table_states
-from nimber._solvers.search_walk import AllowanceError, SplitsError, Walk
-from nimber._solvers.sweep_box import DENSE_SHARE, Box, dense_box
-from nimber._solvers.sweep_compiled import CompiledSweep
+from nimber._solvers.search.box import DENSE_SHARE, Box, dense_box
+from nimber._solvers.search.compiled import CompiledSweep
+from nimber._solvers.search.walk import AllowanceError, SplitsError, Walk
 
 if TYPE_CHECKING:
     import numpy as np

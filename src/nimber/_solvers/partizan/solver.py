@@ -1,4 +1,4 @@
-"""Partizan games, in which Left and Right have different moves."""
+"""The race between the two ways to solve a partizan position."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -11,8 +11,8 @@ from nimber._model.rule import Player
 from nimber._model.states import Option, distinct
 from nimber._model.values import Values
 from nimber._model.verdict import OutcomeClass, Verdict, basis_of_sum
-from nimber._solvers.partizan_search import PartizanSearch
-from nimber._solvers.partizan_values import PartizanValues, Value
+from nimber._solvers.partizan.search import PartizanSearch
+from nimber._solvers.partizan.values import PartizanValues, Value
 from nimber._solvers.solver import Solver
 
 # By whether Left wins moving first, and whether Right does.

@@ -8,9 +8,9 @@ from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Part, Position
 from nimber._model.states import State
-from nimber._solvers.loopy_grundy import GeneralisedGrundy
+from nimber._solvers.loopy.grundy import GeneralisedGrundy
+from nimber._solvers.loopy.retrograde import Arena, Remoteness
 from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves, collector_paused
-from nimber._solvers.retrograde import Arena, Remoteness
 from nimber._solvers.whole import Whole, Wholes
 
 # The state after a move that leaves no part at all.

@@ -11,8 +11,8 @@ from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import Split, State
 from nimber._model.values import Extent, Values
-from nimber._solvers.search_walk import CHECKED_RESULTS, AllowanceError, Walk
-from nimber._solvers.sweep import Sweep
+from nimber._solvers.search.sweep import Sweep
+from nimber._solvers.search.walk import CHECKED_RESULTS, AllowanceError, Walk
 
 if TYPE_CHECKING:
     import numpy as np

@@ -1,4 +1,4 @@
-"""`survey`: a search for the periods of many games, spread over processes or a cluster."""
+"""The course of a survey: the quick games first, and each result shown and kept as it comes."""
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack
@@ -11,10 +11,10 @@ from nimber._model.progress import listener
 from nimber._model.states import whole_number
 from nimber._model.text import counted
 from nimber._verbs.period import code_of
-from nimber._verbs.survey_cluster import cluster_workers
-from nimber._verbs.survey_local import local_workers
-from nimber._verbs.survey_results import Result, Results, open_results
-from nimber._verbs.survey_task import Done, Task, Workers
+from nimber._verbs.survey.cluster import cluster_workers
+from nimber._verbs.survey.local import local_workers
+from nimber._verbs.survey.results import Result, Results, open_results
+from nimber._verbs.survey.task import Done, Task, Workers
 
 # A game that needs longer than this waits until all the quick ones are finished.
 SECONDS_AT_FIRST = 3.0

@@ -1,4 +1,4 @@
-"""Scoring games, in which each player plays for the larger total."""
+"""The score and the best moves of a scoring position."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from nimber._model.traits import Traits
 from nimber._model.values import Values
 from nimber._model.verdict import Verdict
 from nimber._solvers.recursion import all_moves
-from nimber._solvers.scoring_search import Leads, Moves, NotLoneError, lone_moves
+from nimber._solvers.scoring.minimax import Leads, Moves, NotLoneError, lone_moves
 from nimber._solvers.solver import Solver
 from nimber._solvers.whole import Whole, Wholes
 
