@@ -34,7 +34,9 @@ _PROGRESS = 0.8
 
 def propose(sample: Sample, most_cost: float = _MOST_COST) -> Iterator[Expr]:
     """Formulas that hold on the fitted rows, which are too many to search on all at once."""
-    fitted = np.flatnonzero(sample.fitted)
+    # The fitted piles are so small that many terms agree on them. A few larger ones may be
+    # drawn in to tell those apart, which leaves thousands to confirm.
+    fitted = np.flatnonzero(sample.fitted | bool(sample.signature.piles))
     chosen, terms = _chosen_rows(sample), list(terms_for(sample.signature, _scales(sample)))
     for _ in range(_ROUNDS):
         found = _search_on(sample, chosen, terms, min(most_cost, _MOST_COST))
