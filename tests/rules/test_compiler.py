@@ -3,6 +3,9 @@
 import itertools
 import linecache
 import math
+import os
+import subprocess
+import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
@@ -319,3 +322,19 @@ def test_generated_arithmetic_is_exact_near_64_bits(expression):
     # A state's value is the number of its moves, so the table shows the result modulo 17.
     game = game_of(f"return range(n if n < 17 else ({expression}) % 17)")
     assert "Compiled" in compared(game, 80).said
+
+
+def test_the_collector_can_free_compiled_rules():
+    # In a process of its own, since freeing LLVM's objects in the wrong order crashes it.
+    script = """
+import gc
+from nimber._kernels.rules import CompiledTable
+from nimber._parse.short_rule import short_rule
+for _ in range(8):
+    cycle = [CompiledTable(short_rule("n -> n-1, n//2"), 1, "grundy")]
+    cycle.append(cycle)
+    del cycle
+    gc.collect()
+"""
+    environment = os.environ | {"MALLOC_PERTURB_": "165"}  # glibc then spoils freed memory
+    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0

@@ -126,9 +126,9 @@ class Containers:
         """`value[index]`."""
         code = self.code
         if isinstance(index, Known) and is_integer(index):
-            items = self.fixed_items(value)
-            if items is not None and -len(items) <= index.value < len(items):
-                return items[index.value]
+            fixed = self.fixed_items(value)
+            if fixed is not None and -len(fixed) <= index.value < len(fixed):
+                return fixed[index.value]
         length, at = self.length(value), integer(index)
         at = code.choose(code.compare(at, "<", 0), code.ir.add(at, length), at)
         code.require(code.below(at, length))

@@ -63,7 +63,7 @@ class _Call:
     ) -> None:
         self._containers = calls.containers
         self._code = calls.containers.code
-        self._statements = (
+        self._statements: list[ast.stmt] = (
             [ast.copy_location(ast.Return(node.body), node)]
             if isinstance(node, ast.Lambda)
             else node.body

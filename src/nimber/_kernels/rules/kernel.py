@@ -1,6 +1,8 @@
 """The loop over a table's cells, with the rule inlined in it, as machine code."""
 
 import ctypes
+import weakref
+from contextlib import ExitStack
 from types import FunctionType
 from typing import Any, Literal, TypeAlias
 
@@ -59,8 +61,10 @@ class Kernel:
         except RecursionError:
             raise NotCompilableError("it is nested too deeply") from None
         self._kept = code.kept
-        self._engine = _machine_code(str(module))
-        address = self._engine.get_function_address("sweep")
+        with ExitStack() as owned:
+            address = _machine_code(str(module), owned).get_function_address("sweep")
+            # Left to the collector, LLVM's context may go before what is in it, which crashes.
+            weakref.finalize(self, owned.pop_all().close).atexit = False
         self._run = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)(address)
 
     def run(self, frame: Frame, table: int, stamps: int) -> None:
@@ -190,20 +194,22 @@ def _arguments(game: Game, state: Value) -> dict[str, Value]:
     return arguments | dict(zip(shape.names, items, strict=False)) | piles
 
 
-def _machine_code(text: str) -> Any:
+def _machine_code(text: str, owned: ExitStack) -> Any:
+    """The engine that holds the compiled module. Closing `owned` frees it."""
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
         cpu=binding.get_host_cpu_name(), features=_features(), opt=2, jit=True
     )
-    module = binding.parse_assembly(text, binding.create_context())
+    context = owned.enter_context(binding.create_context())
+    module = owned.enter_context(binding.parse_assembly(text, context))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = binding.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
     passes = binding.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
-    engine = binding.create_mcjit_compiler(module, machine)
+    engine = owned.enter_context(binding.create_mcjit_compiler(module, machine))
     engine.finalize_object()
     return engine
 

@@ -34,8 +34,7 @@ def definition_of(function: FunctionType) -> Definition:
 
 def _could_be(node: ast.AST, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first = min(part.lineno for part in (node, *node.decorator_list))
-        return (node.name, first) == (code.co_name, code.co_firstlineno)
+        return (node.name, _first_line(node)) == (code.co_name, code.co_firstlineno)
     if not isinstance(node, ast.Lambda) or code.co_name != "<lambda>":
         return False
     # One line may hold several lambdas, so go by where the instructions come from.
@@ -58,8 +57,12 @@ def _compiles_to(module: ast.Module, code: CodeType) -> bool:
 
 
 def _spans(statement: ast.stmt, line: int) -> bool:
-    first = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
-    return first <= line <= (statement.end_lineno or first)
+    return _first_line(statement) <= line <= (statement.end_lineno or statement.lineno)
+
+
+def _first_line(statement: ast.stmt) -> int:
+    decorators: list[ast.expr] = getattr(statement, "decorator_list", [])
+    return decorators[0].lineno if decorators else statement.lineno
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
