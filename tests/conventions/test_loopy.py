@@ -172,3 +172,9 @@ def test_shiritori():
 
     game = shiritori.using(words=("abcd", "bcda", "ada"))
     assert [solve(game(tail)).outcome for tail in ("bcd", "cda", "ada")] == ["win", "loss", "draw"]
+
+
+def test_winning_moves_beyond_a_cycle_that_the_verdict_did_not_meet():
+    game = graph({"top": ["end", "ring", "trap"], "ring": ["ring"], "trap": ["top"]})
+    answer = solve(game("top"), target="wins")
+    assert [move.to for move in answer.winning_moves()] == [("end",), ("trap",)]

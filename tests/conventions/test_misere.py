@@ -6,7 +6,7 @@ from conventions.whole_search import searcher
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nimber import InputError, LimitError, Limits, impartial, solve, split, table
+from nimber import InputError, LimitError, Limits, RuleError, genus, impartial, solve, split, table
 from nimber.games import all_but, kayles, mock_turtles, nim, octal, subtraction, wythoff
 
 
@@ -97,3 +97,23 @@ def test_refusals():
 def test_command(run):
     assert run("solve nim 1 1 1 --misere --json").json["outcome"] == "loss"
     assert run("solve nim 1 1 --misere --json").json["outcome"] == "win"
+
+
+def two_heaps(a, b):
+    return [(left, b) for left in range(a)] + [(a, left) for left in range(b)]
+
+
+@pytest.mark.parametrize("beside", [nim(1), kayles(5)])
+def test_a_canonical_function_may_return_a_list(beside):
+    game = impartial(two_heaps, canonical=sorted)
+    assert_solved(game(3, 2) + beside)
+    assert genus(game(3, 2) + beside) == genus(nim(3, 2) + beside)
+
+
+@pytest.mark.parametrize("canonical", [lambda state: 1 // 0, lambda state: None])
+def test_a_faulty_canonical_function_is_named(canonical):
+    position = impartial(two_heaps, canonical=canonical)(3, 2) + nim(1)
+    with pytest.raises(RuleError, match="the canonical function"):
+        solve(position, misere=True)
+    with pytest.raises(RuleError, match="the canonical function"):
+        genus(position)

@@ -14,7 +14,15 @@ from nimber._parse.positions import read_position
 from nimber._solvers.partizan import PartizanSolver
 from nimber._solvers.partizan.values import PartizanValues
 from nimber._verbs.session import Session
-from nimber.games import domineering, graph, kayles, nim, partizan_subtraction, predict_the_winner
+from nimber.games import (
+    domineering,
+    graph,
+    kayles,
+    nim,
+    partizan_subtraction,
+    predict_the_winner,
+    ruler,
+)
 
 CLASSES = {(True, True): "N", (True, False): "L", (False, True): "R", (False, False): "P"}
 TAKES = st.sets(st.integers(1, 6), min_size=1, max_size=3)
@@ -151,3 +159,13 @@ def test_command(run):
     assert (answer["outcome"], answer["outcome_class"]) == ("loss", "L")
     assert "cover (0, 0) and (1, 0)" in run("solve domineering 2x1").out
     assert run("solve partizan-subtraction:1,2/1,3 3 --json").json["outcome_class"] == "N"
+
+
+def test_a_list_of_rows_is_one_board():
+    assert domineering(["..", ".."]) == domineering(2, 2)
+    assert solve(domineering(["..", ".."])).outcome_class == "N"
+
+
+def test_coins_have_no_misere_play_beside_a_partizan_game_either():
+    with pytest.raises(InputError, match="only in normal play"):
+        solve(ruler(2, 3) + domineering(1, 1), misere=True)

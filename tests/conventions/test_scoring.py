@@ -1,4 +1,6 @@
+import gc
 import shlex
+import tracemalloc
 from functools import cache
 
 import pytest
@@ -96,3 +98,23 @@ def test_command(run):
     assert run("solve predict-the-winner 1 5 233 7 --json").json["score"] == 222
     assert run("solve stone-game 1 5 2 --json").json["score"] == -2
     assert "take the first 3 numbers (1, 2, 3)" in run("solve stone-game-3 1 2 3 -9").out
+
+
+def test_the_tables_of_earlier_rows_are_let_go():
+    solver, sizes = new_solver(), []
+    tracemalloc.start()
+    try:
+        for first in range(6):
+            solver.verdict(predict_the_winner(first, *range(100)))
+            gc.collect()
+            sizes.append(tracemalloc.get_traced_memory()[0])
+    finally:
+        tracemalloc.stop()
+    assert sizes[-1] < 2 * sizes[0]
+
+
+def test_moves_can_be_listed_after_the_solver_has_gone_on_to_another_row():
+    solver, position = new_solver(), predict_the_winner(7, 1, 1, 5) + stone_game_3(1, 2)
+    moves = solver.best_moves(position)
+    solver.verdict(predict_the_winner(2, 3))
+    assert list(moves) == list(new_solver().best_moves(position))

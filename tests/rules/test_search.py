@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from nimber._model.decorators import impartial
 from nimber._model.errors import CycleError, LimitError, RuleError
 from nimber._model.limits import Job, Limits
+from nimber._model.progress import Listener, reporting_to
 from nimber._model.states import split
 from nimber._parse.short_rule import short_rule
 from nimber._solvers.outcomes import LoneOutcomes, SplitsError
@@ -256,3 +257,17 @@ def test_a_surprise_late_in_a_shallow_search(late, error):
             SearchValues(game, Job()).value("")
     else:
         assert SearchValues(game, Job()).value("") == grundy_of(game, "")
+
+
+def test_a_fault_outside_the_rule_stops_the_search_and_spoils_no_value():
+    class Closed(Listener):
+        def advance(self, unit, done, total=None):
+            raise BrokenPipeError
+
+    def one_from_any(a, b, c):
+        yield from [(a - 1, b, c)] * (a > 0) + [(a, b - 1, c)] * (b > 0) + [(a, b, c - 1)] * (c > 0)
+
+    values = search(one_from_any)
+    with reporting_to(Closed()), pytest.raises(BrokenPipeError):
+        values.value((42, 42, 42))
+    assert [values.value((42, 42, c)) for c in (40, 41, 42)] == [0, 1, 0]

@@ -30,7 +30,7 @@ _BLOCK = struct.Struct("<QII")  # first heap, number of values, bytes in each
 _CHECKSUM = struct.Struct("<I")
 _FIRST_BLOCK = _HEADER.size + _CHECKSUM.size
 _MOST_IN_A_BLOCK = 1 << 20
-assert CHUNK <= _MOST_IN_A_BLOCK
+assert CHUNK <= _MOST_IN_A_BLOCK, "a save writes each chunk as one block"
 
 
 @contextmanager

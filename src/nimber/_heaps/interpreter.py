@@ -11,7 +11,7 @@ from nimber._model.arithmetic import least_missing
 Totals: TypeAlias = dict[int, int]
 
 # An operation on an integer of this many bits takes about as long as a rule's move.
-_BITS_A_MOVE = 1500
+BITS_A_MOVE = 1500
 
 
 def interpret(digits: Digits) -> Iterator[tuple[int, int]]:
@@ -54,7 +54,7 @@ def _by_totals(digits: Digits) -> Iterator[tuple[int, int]]:
         if heap:
             for must_differ, levels in sums.items():
                 steps += _admit(levels, heap, value, unequal=must_differ)
-        yield value, steps + steps * heap * digits.most_heaps // _BITS_A_MOVE
+        yield value, steps + steps * heap * digits.most_heaps // BITS_A_MOVE
 
 
 def _mex(moves: list[tuple[Totals, int]]) -> int:

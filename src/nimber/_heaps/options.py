@@ -21,13 +21,11 @@ class OptionScan:
     def __init__(self, heap: int, values: HeapSequence | PeriodicValues) -> None:
         self._heap, self._value, self._span = heap, values.value, values.span
         if isinstance(values, PeriodicValues):
-            sequence, self._start, self._period = (
-                values.sequence,
-                values.start,
-                values.period.period,
-            )
+            sequence = values.sequence
+            self._start, self._period = values.start, values.period.period
         else:
-            sequence, self._start, self._period = values, heap + 1, 1
+            sequence = values
+            self._start, self._period = heap + 1, 1
         self._digits, self._job = sequence.digits, sequence.job
 
     def options_with(self, value: int) -> Iterator[Option]:

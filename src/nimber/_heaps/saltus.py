@@ -10,23 +10,19 @@ from itertools import combinations_with_replacement
 from math import gcd, lcm
 from operator import xor
 
-from nimber._heaps.interpreter import Totals
+from nimber._heaps.interpreter import BITS_A_MOVE, Totals
 from nimber._heaps.periodic import PeriodicValues
 from nimber._heaps.theorems import Proof
 
 # Wider blocks make both conditions easier to meet, and dearer to check.
 _MOST_DOUBLINGS = 4
-_BITS_A_MOVE = 1500
 
 
 def saltus_tests(values: PeriodicValues) -> Iterator["SaltusTest"]:
     """The tests that could prove this period, each needing at least the heaps of the one before."""
-    digits = values.sequence.digits
-    excesses = values.excesses()
     # No option whose heaps share a bit of this size or more can have the value of its own heap.
-    deficit = digits.most_heaps * max(0, *excesses[1:]) - min(excesses[values.start :])
-    block = 1 << (max(deficit, 0) // (2 * values.period.period)).bit_length()
-    if digits.most_heaps < 2:
+    block = 1 << (max(_spare(values), 0) // (2 * values.period.period)).bit_length()
+    if values.sequence.digits.most_heaps < 2:
         yield SaltusTest(values, 1)
     else:
         yield from (SaltusTest(values, block << times) for times in range(_MOST_DOUBLINGS + 1))
@@ -65,10 +61,8 @@ class SaltusTest:
     def never_reaches_itself(self) -> bool:
         """Whether no large heap has an option of its own value."""
         values, most = self._values, self._digits.most_heaps
-        excesses = values.excesses()
         # After a longer take, the values that are left add up to too little.
-        spare = most * max(0, *excesses[1:]) - min(excesses[values.start :])
-        takes = range(spare // values.period.saltus + 1)
+        takes = range(_spare(values) // values.period.saltus + 1)
         heaps = list(enumerate(values.span(0, values.start + self._lap)))
 
         sums: Totals = {}
@@ -169,7 +163,7 @@ class SaltusTest:
         larger: Totals = defaultdict(int)
         present = [(value, totals) for value, totals in sums.items() if totals]
         for heap, value in heaps if present else ():
-            self._job.spend(moves=len(present) * (1 + self._stop // _BITS_A_MOVE))
+            self._job.spend(moves=len(present) * (1 + self._stop // BITS_A_MOVE))
             for other, totals in present:
                 larger[combine(other, value)] |= totals << heap
         return larger
@@ -185,6 +179,12 @@ class SaltusTest:
     @cached_property
     def _table(self) -> list[int]:
         return self._values.span(0, self._stop)
+
+
+def _spare(values: PeriodicValues) -> int:
+    """The most by which the excesses of an option's heaps can pass that of a periodic heap."""
+    excesses, most = values.excesses(), values.sequence.digits.most_heaps
+    return most * max(0, *excesses[1:]) - min(excesses[values.start :])
 
 
 def _merge(sums: Totals, more: Totals) -> Totals:

@@ -4,8 +4,8 @@ from itertools import chain, islice
 
 from nimber._model.game import Game
 from nimber._model.position import Part
-from nimber._model.rule import Player
 from nimber._model.states import Option, State
+from nimber._solvers.whole import players_of
 
 
 class LongestPlay:
@@ -37,8 +37,7 @@ class LongestPlay:
         return sum(self._known[Part(game, state)] for state in option)
 
     def _options(self, game: Game, state: State) -> list[Option]:
-        players = list(Player) if game.kind == "partizan" else [Player.LEFT]
-        every = chain.from_iterable(game.options(state, player) for player in players)
+        every = chain.from_iterable(game.options(state, player) for player in players_of(game))
         options = list(islice(every, max(self._moves_left, 0) + 1))
         self._moves_left -= len(options)
         return options

@@ -11,7 +11,8 @@ from nimber._model.limits import Job
 from nimber._model.states import State
 from nimber._model.values import Extent
 from nimber._solvers.search.sweep import Sweep
-from nimber._solvers.search.walk import SplitsError, Walk
+from nimber._solvers.search.walk import Walk
+from nimber._solvers.whole import SplitsError
 
 if TYPE_CHECKING:
     import numpy as np

@@ -70,6 +70,11 @@ def gathered(keys: Iterable[Key]) -> Generator[Key, Answer, list[Answer]]:
     return answers
 
 
+def ordered(first: int, second: int) -> tuple[int, int]:
+    """The key of a sum of two games, which is the same either way round."""
+    return (first, second) if first < second else (second, first)
+
+
 def all_moves(moves: Iterable[_Item], spend: Spend) -> list[_Item]:
     """The moves as a list. They are paid for as they come, so an endless rule meets a limit."""
     rest = iter(moves)

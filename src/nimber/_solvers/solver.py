@@ -1,12 +1,14 @@
 """The one interface to the kinds of play: normal, misère, loopy, scoring and partizan."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Move, Position
 from nimber._model.rule import Player
+from nimber._model.states import Option, State
 from nimber._model.values import Values
 from nimber._model.verdict import Verdict
 
@@ -46,3 +48,36 @@ class Solver(ABC):
             values = self.values_of(game)
             if values.basis(state) == "conjectured" and (reason := values.reason(state)):
                 yield reason
+
+
+def states_by_game(position: Position) -> dict[Game, list[State]]:
+    """The states of a sum's parts, for each of its games."""
+    states: dict[Game, list[State]] = {}
+    for game, state in position.parts:
+        states.setdefault(game, []).append(state)
+    return states
+
+
+def moves_by_part(
+    position: Position,
+    options_in: Callable[[int], Iterable[Option]],
+    indices: Iterable[int] | None = None,
+) -> Iterator[Move]:
+    """The moves to the options that `options_in` picks for each index, or for these ones.
+
+    Equal parts must have equal options, so a part with none is not asked about again.
+    """
+    barren, too_large = set(), None
+    for index in range(len(position.parts)) if indices is None else indices:
+        part = position.parts[index]
+        if part in barren:
+            continue
+        barren.add(part)
+        try:
+            for option in options_in(index):
+                barren.discard(part)
+                yield Move(position, index, option)
+        except LimitError as error:
+            too_large = error  # a later part may still have a move that is easy to find
+    if too_large:
+        raise too_large

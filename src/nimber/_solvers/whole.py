@@ -15,8 +15,12 @@ from nimber._solvers.recursion import Spend, all_moves
 Whole: TypeAlias = tuple[int, ...]
 
 # Copying this many parts takes about as long as a move does.
-_PARTS_A_MOVE = 8
+PARTS_A_MOVE = 8
 _DIGITS_TRIED = 16
+
+
+class SplitsError(Exception):
+    """A move leaves a sum, which a method for one part at a time cannot follow."""
 
 
 class Wholes:
@@ -59,7 +63,7 @@ class Wholes:
 
     def moves(self, whole: Whole, player: Player | None = None) -> Iterator[tuple[int, Whole]]:
         """The moves in a sum: what each gains, if anything, and the sum that it leaves."""
-        cost = 1 + len(whole) // _PARTS_A_MOVE
+        cost = 1 + len(whole) // PARTS_A_MOVE
         for at, number in enumerate(whole):
             if at and whole[at - 1] == number:
                 continue
@@ -71,13 +75,19 @@ class Wholes:
     def _number(self, part: Part) -> int | None:
         if part not in self._numbers:
             game, state = part
-            players = list(Player) if game.kind == "partizan" else [None]
-            if any(next(game.options(state, player), None) is not None for player in players):
+            if any(
+                next(game.options(state, player), None) is not None for player in players_of(game)
+            ):
                 self._numbers[part] = len(self._parts)
                 self._parts.append(part)
             else:
                 self._numbers[part] = None
         return self._numbers[part]
+
+
+def players_of(game: Game) -> list[Player | None]:
+    """Those whose moves make up all the moves of a game."""
+    return list(Player) if game.kind == "partizan" else [None]
 
 
 def refuse_large_heaps(parts: Iterable[Part], job: Job) -> None:

@@ -1,7 +1,9 @@
 """A game played alone, when win or loss is all that is asked."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
+from nimber._model.errors import CycleError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Move, Position
@@ -35,8 +37,21 @@ class WinsOnlySolver(Solver):
         game, state = position.parts[0]
         for option in distinct(game.options(state)):
             self.job.spend(moves=1)
-            if not self._wins(game, option):
-                yield Move(position, 0, option)
+            if self._is_winning(move := Move(position, 0, option)):
+                yield move
+
+    def _is_winning(self, move: Move) -> bool:
+        after = move.position
+        try:
+            return not after.parts or not self._wins(after.parts[0].game, move.to)
+        except CycleError:  # the verdict stopped at a winning move, before it met the cycle
+            return self._loopy.verdict(after).outcome == "loss"
+
+    @cached_property
+    def _loopy(self) -> Solver:
+        from nimber._solvers.loopy import LoopySolver
+
+        return LoopySolver(self.job, self.values_of)
 
     def _wins(self, game: Game, option: Option) -> bool:
         if len(option) == 1 and game not in self._splitting:

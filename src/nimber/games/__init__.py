@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from nimber.games._chomp import chomp
     from nimber.games._coins import mock_turtles, ruler, turning_corners, turning_turtles
     from nimber.games._cram import cram
+    from nimber.games._domineering import domineering
     from nimber.games._euclid import euclid
     from nimber.games._fibonacci_nim import fibonacci_nim
     from nimber.games._graph import graph
@@ -69,7 +70,7 @@ if TYPE_CHECKING:
         officers,
         treblecross,
     )
-    from nimber.games._partizan import domineering, partizan_subtraction
+    from nimber.games._partizan_subtraction import partizan_subtraction
     from nimber.games._piles import moore, staircase
     from nimber.games._stone_games import (
         predict_the_winner,

@@ -38,7 +38,8 @@ FAMILIES = {
         "stone_game_3",
         "stone_game_7",
     ),
-    "_partizan": ("domineering", "partizan_subtraction"),
+    "_domineering": ("domineering",),
+    "_partizan_subtraction": ("partizan_subtraction",),
 }
 
 

@@ -1,81 +1,26 @@
 """Cram: both players place dominoes, either way round."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from nimber._model.decorators import built_in
-from nimber._model.errors import InputError, LimitError
+from nimber._model.errors import LimitError
 from nimber._model.states import Option
-from nimber._model.text import brief, counted, ordinal
 from nimber._model.traits import Strategy, Traits
-from nimber._render import drawings
 from nimber._solvers.boards import grids
 from nimber._solvers.boards.cram import MIRROR, CramValues, least_work
-from nimber.games._boards import drawn_rows, on_board, read_boards
+from nimber.games._boards import on_board
+from nimber.games._domino_boards import BoardReader, draw_board, placed, show_board
 from nimber.games._entry import Entry
 
 MOST_CELLS = 2_000_000
 # Above this, a board that mirroring settles is not searched as well.
 _WORK_WORTH_WAITING_FOR = 15_000_000
-
-
-def _read(arguments: tuple[Any, ...]) -> Iterator[str]:
-    return read_boards(arguments, "cram", _rectangle, _drawn, "draw it, as in '..#/.../#..'")
-
-
-def _rectangle(rows: int, columns: int) -> str:
-    _require_size(rows, columns)
-    return "/".join(["." * columns] * rows) if rows and columns else ""
-
-
-def _drawn(drawing: Any) -> str:
-    if isinstance(drawing, tuple):
-        if len(drawing) == 2 and not any(isinstance(side, str | tuple) for side in drawing):
-            return next(_read(drawing))
-        if not all(isinstance(row, str) for row in drawing):
-            raise InputError(f"a Cram board is two numbers or a drawing, not {brief(drawing)}")
-        drawing = "/".join(drawing)
-    if not drawing:
-        return ""
-    rows = drawn_rows(drawing)
-    for index, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"the {ordinal(index)} row of the board has {counted(len(row), 'cell')}, and the "
-                f"first has {len(rows[0]):,}. Fill out short rows with '#'."
-            )
-    _require_size(len(rows), len(rows[0]))
-    return "/".join(rows)
-
-
-def _require_size(rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS:
-        raise LimitError(
-            f"a Cram board has at most {MOST_CELLS:,} cells, and this one is {brief(rows)} by "
-            f"{brief(columns)}. A single row of any length is a heap of dawsons-kayles."
-        )
-
-
-def _check(board: Any) -> None:
-    if not isinstance(board, str) or _drawn(board) != board:
-        raise InputError(f"a Cram board is drawn like '..#/.../#..', not {brief(board)}")
-
-
-def _show(board: str) -> str:
-    if not board:
-        return "0,0"
-    return board if "#" in board else "{}x{}".format(*grids.size(board))
+_READER = BoardReader("Cram", MOST_CELLS, "A single row of any length is a heap of dawsons-kayles.")
 
 
 def _describe(board: str, option: Option, which: str) -> str:
-    line = grids.size(board)[1] + 1
-    changed = (at for at, cell in enumerate(option[0]) if cell != board[at])
-    first, second = divmod(next(changed), line), divmod(next(changed), line)
+    first, second = placed(board, option[0])
     return f"place a domino on {first} and {second}{on_board(which)}"
-
-
-def _draw(board: str) -> drawings.Board | None:
-    return drawings.board(*board.split("/"))
 
 
 def _mirroring_wins(board: str) -> bool | None:
@@ -119,12 +64,12 @@ def _is_searchable(board: str) -> bool:
             reason=_mirroring_reason,
             searchable=_is_searchable,
         ),
-        read=_read,
-        check=_check,
+        read=_READER.read,
+        check=_READER.check,
         noun="board",
-        show=_show,
+        show=show_board,
         describe=_describe,
-        draw=_draw,
+        draw=draw_board,
     ),
 )
 def cram(board: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from nimber._model.states import Option
 from nimber._model.traits import Formula, Traits
 from nimber._render.drawings import piles
 from nimber.games._entry import Entry
-from nimber.games._piles import check_piles
+from nimber.games._heap_game import check_piles
 
 Pair = tuple[int, int]
 

@@ -9,8 +9,7 @@ from nimber._model.text import brief
 from nimber._model.traits import Strategy, Traits
 from nimber._render.drawings import piles
 from nimber.games._entry import Entry
-from nimber.games._heap_game import check_heap
-from nimber.games._piles import check_piles
+from nimber.games._heap_game import check_heap, check_piles
 
 Heap = tuple[int, int]
 _LARGEST_QUICK_HEAP = 100

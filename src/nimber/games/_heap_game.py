@@ -1,12 +1,13 @@
-"""What all games on one heap have in common."""
+"""What games on heaps have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from nimber._model.code import Code
+from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.rule import Rule
 from nimber._model.states import Option, Split, State, whole_number
-from nimber._model.text import listed
+from nimber._model.text import brief, listed
 from nimber._model.traits import Formula, Traits
 from nimber._render.drawings import piles
 
@@ -14,7 +15,12 @@ from nimber._render.drawings import piles
 def heap_traits(code: Code | None = None, formula: Formula | None = None) -> Traits:
     """The wording and drawing of a heap, with the game's shortcuts."""
     return Traits(
-        code=code, formula=formula, check=check_heap, noun="heap", describe=_describe, draw=piles
+        code=code,
+        formula=formula,
+        check=check_heap,
+        noun="heap",
+        describe=describe_heap_move,
+        draw=piles,
     )
 
 
@@ -34,7 +40,24 @@ def check_heap(heap: State) -> None:
         whole_number(heap, "a heap")
 
 
-def _describe(heap: int, option: Option, which: str) -> str:
+def check_piles(piles: tuple[int, ...]) -> None:
+    """Raise `InputError` unless each item is the size of a heap."""
+    for pile in piles:
+        check_heap(pile)
+
+
+def read_amounts(takes: Iterable[int]) -> tuple[int, ...]:
+    """A subtraction set, checked and in order."""
+    if not isinstance(takes, Iterable) or isinstance(takes, str):
+        raise InputError(f"the amounts must be a set, such as {{1, 3, 4}}, not {brief(takes)}")
+    amounts = sorted({whole_number(take, "an amount to take", least=1) for take in takes})
+    if not amounts:
+        raise InputError("the set of amounts is empty")
+    return tuple(amounts)
+
+
+def describe_heap_move(heap: int, option: Option, which: str) -> str:
+    """A move in a heap, as an order."""
     if len(option) == 1:
         return f"take {which} from {heap} to {option[0]}"
     if taken := heap - sum(option):

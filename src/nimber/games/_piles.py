@@ -12,15 +12,9 @@ from nimber._model.text import listed, ordinal
 from nimber._model.traits import Formula, Strategy, Traits
 from nimber._render import drawings
 from nimber.games._entry import Entry
-from nimber.games._heap_game import check_heap
+from nimber.games._heap_game import check_piles
 
 Piles = tuple[int, ...]
-
-
-def check_piles(piles: Piles) -> None:
-    """Raise `InputError` unless each item is the size of a heap."""
-    for pile in piles:
-        check_heap(pile)
 
 
 def _check_moore(piles: Piles, k: int) -> None:

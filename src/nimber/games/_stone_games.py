@@ -15,7 +15,7 @@ from nimber._model.position import Part
 from nimber._model.rule import Rule
 from nimber._model.states import Option, State, whole_number
 from nimber._model.text import brief, counted
-from nimber._solvers.scoring.solver import ScoringTraits
+from nimber._solvers.scoring.traits import ScoringTraits
 from nimber.games._entry import Entry
 
 Row: TypeAlias = tuple[int, ...]
@@ -65,7 +65,7 @@ def _check_row(row: State) -> None:
         whole_number(number, "each item of the row", least=None)
 
 
-def _order(before: Row, after: Row, which: str) -> str:
+def _describe(before: Row, after: Row, which: str) -> str:
     where = "" if which == "the row" else f" of {which}"
     taken = len(before) - len(after)
     if before[taken:] != after:
@@ -83,7 +83,7 @@ def _row_game(name: str, rule: PlaceRule) -> Game:
         compact=lambda row: _on_places(rule, row, (0, len(row))),
         check=_check_row,
         noun="row",
-        describe=lambda row, option, which: _order(row, option[0], which),
+        describe=lambda row, option, which: _describe(row, option[0], which),
     )
     return Game(name, Rule(moves, "scoring"), traits)
 
@@ -112,7 +112,7 @@ def _check_with_most(state: tuple[Row, int]) -> None:
 
 
 def _describe_with_most(state: tuple[Row, int], option: Option, which: str) -> str:
-    return _order(state[0], option[0][0], which)
+    return _describe(state[0], option[0][0], which)
 
 
 def _moves_with_most(row: Row, most: int) -> Iterator[tuple[int, tuple[Row, int]]]:

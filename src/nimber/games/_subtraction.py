@@ -7,10 +7,8 @@ from nimber._model.code import Code, Digit
 from nimber._model.decorators import built_in
 from nimber._model.errors import InputError
 from nimber._model.game import Game
-from nimber._model.states import whole_number
-from nimber._model.text import brief
 from nimber.games._entry import Entry
-from nimber.games._heap_game import code_game, heap_traits
+from nimber.games._heap_game import code_game, heap_traits, read_amounts
 
 LARGEST_BANNED_TAKE = 100_000
 
@@ -22,7 +20,7 @@ def subtraction(takes: Iterable[int]) -> Game:
     >>> grundy(subtraction({1, 2, 3})(10**18 + 2))
     2
     """
-    amounts = _amounts(takes)
+    amounts = read_amounts(takes)
     return code_game(f"subtraction:{','.join(map(str, amounts))}", Code.subtraction(amounts))
 
 
@@ -33,21 +31,12 @@ def all_but(banned: Iterable[int]) -> Game:
     >>> table(all_but({1}), 6)
     array([0, 0, 1, 1, 2, 2, 3])
     """
-    amounts = _amounts(banned)
+    amounts = read_amounts(banned)
     if amounts[-1] > LARGEST_BANNED_TAKE:
         raise InputError(f"a banned amount may be at most {LARGEST_BANNED_TAKE:,}")
     allowed = Code.subtraction(set(range(1, amounts[-1])) - set(amounts))
     code = Code(allowed.head, cycle=(Digit(3),), cycle_start=amounts[-1] + 1)
     return code_game(f"all-but:{','.join(map(str, amounts))}", code)
-
-
-def _amounts(takes: Iterable[int]) -> list[int]:
-    if not isinstance(takes, Iterable) or isinstance(takes, str):
-        raise InputError(f"the amounts must be a set, such as {{1, 3, 4}}, not {brief(takes)}")
-    amounts = sorted({whole_number(take, "an amount to take", least=1) for take in takes})
-    if not amounts:
-        raise InputError("the set of amounts is empty")
-    return amounts
 
 
 @built_in("subtract-a-square", heap_traits())

@@ -11,7 +11,7 @@ from nimber._model.traits import Strategy, Traits
 from nimber._model.values import Values
 from nimber._render.drawings import piece_on_board
 from nimber.games._entry import Entry
-from nimber.games._piles import check_piles
+from nimber.games._heap_game import check_piles
 
 Pair = tuple[int, int]
 _LARGEST_QUICK_HEAP = 500

@@ -7,18 +7,14 @@ from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Part, Position
-from nimber._model.states import State
+from nimber._model.states import Option, State
 from nimber._solvers.loopy.grundy import GeneralisedGrundy
 from nimber._solvers.loopy.retrograde import Arena, Remoteness
 from nimber._solvers.recursion import MOVES_AT_ONCE, all_moves, collector_paused
-from nimber._solvers.whole import Whole, Wholes
+from nimber._solvers.whole import SplitsError, Whole, Wholes
 
 # The state after a move that leaves no part at all.
 NOTHING: State = object()
-
-
-class SplitError(Exception):
-    """A move left several parts, so the game's states alone don't make a graph."""
 
 
 class GameGraph:
@@ -39,7 +35,7 @@ class GameGraph:
         self.values = GeneralisedGrundy(self._arena, self._job)
 
     def include(self, states: Iterable[State]) -> None:
-        """Solve these states, and all that they reach. Raises `SplitError` if a move splits."""
+        """Solve these states, and all that they reach. Raises `SplitsError` if a move splits."""
         try:
             with collector_paused():
                 batch = self._arena.explore(states, self._moves)
@@ -50,6 +46,14 @@ class GameGraph:
             self._clear()
             raise
 
+    def vertex(self, option: Option) -> int:
+        """The number of what a move leaves, which has been included."""
+        return self.numbers[option[0] if option else NOTHING]
+
+    def remoteness_of(self, option: Option) -> int:
+        """The remoteness of what a move leaves."""
+        return self.remoteness.of[self.vertex(option)]
+
     def _moves(self, state: State) -> list[State]:
         if state is NOTHING:
             return []
@@ -57,7 +61,7 @@ class GameGraph:
         if options is None:
             listed = all_moves(self.game.options(state), self._job.spend)
             if any(len(option) > 1 for option in listed):
-                raise SplitError
+                raise SplitsError
             return [option[0] if option else NOTHING for option in listed]
         self._job.spend(0, len(options))
         return options

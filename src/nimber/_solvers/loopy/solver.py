@@ -13,12 +13,12 @@ from nimber._model.rule import Player
 from nimber._model.states import State
 from nimber._model.values import Extent, Values, table_shape, table_states
 from nimber._model.verdict import Verdict
-from nimber._solvers.loopy.graphs import NOTHING, GameGraph, SplitError, SumGraph
+from nimber._solvers.loopy.graphs import NOTHING, GameGraph, SumGraph
 from nimber._solvers.loopy.retrograde import outcome_of, preference
 from nimber._solvers.loopy.sums import LoopySum
 from nimber._solvers.normal_only import require_misere_rule
-from nimber._solvers.solver import Solver
-from nimber._solvers.whole import refuse_large_heaps
+from nimber._solvers.solver import Solver, states_by_game
+from nimber._solvers.whole import SplitsError, refuse_large_heaps
 
 if TYPE_CHECKING:
     import numpy as np
@@ -72,8 +72,8 @@ class LoopySolver(Solver):
         graph = GameGraph(game, self.job, misere=self._misere, values=False)
         try:
             graph.include(table_states(to))
-            found = (graph.remoteness.of[graph.numbers[state]] for state in table_states(to))
-        except SplitError:
+            found = (graph.remoteness_of((state,)) for state in table_states(to))
+        except SplitsError:
             lone = (Position((Part(game, state),)) for state in table_states(to))
             found = (self._whole_remoteness(position) for position in lone)
         wins = np.fromiter((outcome_of(left) == "win" for left in found), np.bool_)
@@ -85,11 +85,8 @@ class LoopySolver(Solver):
             for part in position.parts:
                 require_misere_rule(part.game)
             return None
-        states: dict[Game, list[State]] = {}
-        for game, state in position.parts:
-            states.setdefault(game, []).append(state)
         graphs = {}
-        for game, wanted in states.items():
+        for game, wanted in states_by_game(position).items():
             if game in self._graphs or self._has_cycle(game, wanted):
                 if not (graph := self._graph(game, wanted)):
                     return None
@@ -115,7 +112,7 @@ class LoopySolver(Solver):
             return None
         try:
             self._graphs[game].include([NOTHING, *states])
-        except SplitError:
+        except SplitsError:
             if len(set(states)) == 1:
                 self._splitting.add(Part(game, states[0]))
             return None
@@ -128,7 +125,7 @@ class LoopySolver(Solver):
 
     def _remoteness(self, position: Position) -> int:
         if graph := self._lone_graph(position):
-            return graph.remoteness.of[graph.numbers[position.parts[0].state]]
+            return graph.remoteness_of((position.parts[0].state,))
         return self._whole_remoteness(position)
 
     def _rated(self, position: Position) -> Iterator[tuple[Move, int]]:
@@ -138,7 +135,7 @@ class LoopySolver(Solver):
             self._whole_remoteness(position)
         for move in position.moves():
             if graph:
-                yield move, graph.remoteness.of[graph.numbers[move.to[0] if move.to else NOTHING]]
+                yield move, graph.remoteness_of(move.to)
             else:
                 yield move, self._whole_remoteness(move.position)
 

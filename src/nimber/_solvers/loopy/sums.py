@@ -8,8 +8,9 @@ from nimber._model.position import Move, Position
 from nimber._model.states import Option, distinct
 from nimber._model.values import Values
 from nimber._model.verdict import Outcome, Verdict, basis_of_sum
-from nimber._solvers.loopy.graphs import NOTHING, GameGraph
+from nimber._solvers.loopy.graphs import GameGraph
 from nimber._solvers.loopy.grundy import INFINITE
+from nimber._solvers.solver import moves_by_part
 
 
 class LoopySum:
@@ -74,7 +75,7 @@ class LoopySum:
     def _change(self, move: Move) -> tuple[int, int]:
         game, state = self._position.parts[move.part]
         graph = self._graphs[game]
-        before, after = graph.numbers[state], _vertex(graph, move.to)
+        before, after = graph.numbers[state], graph.vertex(move.to)
         value, delay = graph.values.value, graph.values.delay
         return value[after] - value[before], delay[after] - delay[before]
 
@@ -88,7 +89,7 @@ class LoopySum:
             Move(self._position, index, option)
             for option in self._options_with(index, INFINITE)
             if len(self._infinite) > 1
-            or self._total not in graph.values.reached(_vertex(graph, option))
+            or self._total not in graph.values.reached(graph.vertex(option))
         )
 
     def _reached(self) -> dict[int, int]:
@@ -98,16 +99,11 @@ class LoopySum:
 
     def _moves_to(self, total: int, indices: Iterable[int]) -> Iterator[Move]:
         """The moves in these parts after which the finite values XOR to `total`."""
-        barren = set()
-        for index in indices:
-            part = self._position.parts[index]
-            if part in barren:
-                continue
-            barren.add(part)
-            wanted = max(self._values[index], 0) ^ self._total ^ total
-            for option in self._options_with(index, wanted):
-                barren.discard(part)
-                yield Move(self._position, index, option)
+
+        def options_in(index: int) -> Iterator[Option]:
+            return self._options_with(index, max(self._values[index], 0) ^ self._total ^ total)
+
+        return moves_by_part(self._position, options_in, indices)
 
     def _options_with(self, index: int, value: int) -> Iterator[Option]:
         game, state = self._position.parts[index]
@@ -117,9 +113,5 @@ class LoopySum:
 
     def _value(self, game: Game, option: Option) -> int:
         if graph := self._graphs.get(game):
-            return graph.values.value[_vertex(graph, option)]
+            return graph.values.value[graph.vertex(option)]
         return self._values_of(game).option_value(option)
-
-
-def _vertex(graph: GameGraph, option: Option) -> int:
-    return graph.numbers[option[0] if option else NOTHING]

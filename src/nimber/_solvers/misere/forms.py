@@ -9,7 +9,7 @@ from nimber._model.limits import Job
 from nimber._model.values import Values
 from nimber._solvers.misere.reduction import Reduction
 from nimber._solvers.misere.tame import Tame, with_options
-from nimber._solvers.recursion import Memo, Steps, gathered
+from nimber._solvers.recursion import Memo, Steps, gathered, ordered
 
 # A nim heap is its size, and any other form is a negative index.
 Form: TypeAlias = int
@@ -40,7 +40,7 @@ class Forms(Reduction[Form]):
         return size
 
     def add(self, first: Form, second: Form) -> Form:
-        return self._sums(_ordered(first, second))
+        return self._sums(ordered(first, second))
 
     def options(self, game: Form) -> Collection[Form]:
         return range(game) if game >= 0 else self._records[game].options
@@ -125,8 +125,8 @@ class Forms(Reduction[Form]):
         # A sum has a follower for each pair of its parts' followers.
         self.job.require(self.birthday(first) * self.birthday(second) // 4)
         self.job.spend(moves=len(self.options(first)) + len(self.options(second)))
-        sums = [_ordered(option, second) for option in self.options(first)]
-        sums += [_ordered(first, option) for option in self.options(second)]
+        sums = [ordered(option, second) for option in self.options(first)]
+        sums += [ordered(first, option) for option in self.options(second)]
         return self.with_options(frozenset((yield from gathered(sums))))
 
     def _difference_steps(self, pair: _Pair) -> Steps[_Pair, Form | None]:
@@ -150,7 +150,3 @@ class Forms(Reduction[Form]):
 
     def _adds_up(self, first: Form, heap: int, total: Form) -> bool:
         return self.normal(first) ^ heap == self.normal(total) and self.add(first, heap) == total
-
-
-def _ordered(first: Form, second: Form) -> _Pair:
-    return (first, second) if first < second else (second, first)

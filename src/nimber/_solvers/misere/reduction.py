@@ -14,6 +14,7 @@ from nimber._model.values import Values
 from nimber._solvers.misere.tame import is_subtraction
 from nimber._solvers.normal_only import require_misere_rule
 from nimber._solvers.recursion import Memo, Steps, all_moves
+from nimber._solvers.symmetry import canonical_of
 from nimber._solvers.whole import refuse_large_heaps
 
 G = TypeVar("G", bound=Hashable)
@@ -67,17 +68,19 @@ class Reduction(ABC, Generic[G]):
             return self.heap(self._values_of(game).value(state))
         if game not in self._states:
             require_misere_rule(game)
-            self._states[game] = Memo(partial(self._state_steps, game), self.job.spend)
+            steps = partial(self._state_steps, game, canonical_of(game))
+            self._states[game] = Memo(steps, self.job.spend)
         refuse_large_heaps([part], self.job)
-        canonical = game.traits.canonical
-        return self._states[game](canonical(state) if canonical else state)
+        return self._states[game](canonical_of(game)(state))
 
-    def _state_steps(self, game: Game, state: State) -> Steps[State, G]:
-        canonical, options = game.traits.canonical, set()
+    def _state_steps(
+        self, game: Game, canonical: Callable[[State], State], state: State
+    ) -> Steps[State, G]:
+        options = set()
         for option in all_moves(game.options(state), self.job.spend):
             parts = []
             for left in option:
-                parts.append((yield canonical(left) if canonical else left))
+                parts.append((yield canonical(left)))
             options.add(parts[0] if len(parts) == 1 else self.total(parts))
         return self.with_options(frozenset(options))
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from nimber._heaps.digits import Digits
 from nimber._model.errors import CycleError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Move, Part, Position
 from nimber._model.rule import Player
-from nimber._model.states import Option, State, distinct
+from nimber._model.states import Option, distinct
 from nimber._model.values import Extent, Values, table_shape, table_states
 from nimber._model.verdict import Verdict, basis_of_sum
 from nimber._solvers.loopy import LoopySolver
@@ -18,7 +19,7 @@ from nimber._solvers.misere.sums import Sums
 from nimber._solvers.misere.tame import Tame, TameStates, is_subtraction, tame_sum
 from nimber._solvers.normal_only import require_misere_rule
 from nimber._solvers.outcomes import LoneOutcomes, SplitsError
-from nimber._solvers.solver import Solver
+from nimber._solvers.solver import Solver, moves_by_part, states_by_game
 from nimber._solvers.whole import refuse_large_heaps
 
 if TYPE_CHECKING:
@@ -57,13 +58,7 @@ class MisereSolver(Solver):
             yield from (move for move in position.moves() if not self._wins(move.position))
             return
         winning_options = self._tame_finder(position) or self._wild_finder(position)
-        barren = set()
-        for index, part in enumerate(position.parts):
-            if part not in barren:
-                barren.add(part)
-                for option in winning_options(index):
-                    barren.discard(part)
-                    yield Move(position, index, option)
+        yield from moves_by_part(position, winning_options)
 
     def best_move(self, position: Position, player: Player | None = None) -> Move | None:
         if self._hides_cycle(position):
@@ -96,8 +91,8 @@ class MisereSolver(Solver):
         if game not in self._lone:
             require_misere_rule(game)
             code = game.traits.code
-            digits = [*(digit for _, digit in code.head), *code.cycle] if code else []
-            suits = not is_subtraction(game) and all(digit.bits < 4 for digit in digits)
+            splits = code is not None and Digits(code).most_heaps > 1
+            suits = not (splits or is_subtraction(game))
             self._lone[game] = LoneOutcomes(game, self.job, misere=True) if suits else None
         return self._lone[game]
 
@@ -133,10 +128,7 @@ class MisereSolver(Solver):
         return self._tame[game]
 
     def _tame_parts(self, position: Position) -> list[Tame] | None:
-        states: dict[Game, list[State]] = {}
-        for game, state in position.parts:
-            states.setdefault(game, []).append(state)
-        for game, wanted in states.items():
+        for game, wanted in states_by_game(position).items():
             if self._tame_states(game):
                 refuse_large_heaps((Part(game, state) for state in wanted), self.job)
             else:

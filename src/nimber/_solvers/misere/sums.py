@@ -13,12 +13,11 @@ from nimber._model.values import Values
 from nimber._solvers.misere.reduction import Reduction
 from nimber._solvers.misere.tame import Tame, tame_sum, with_options
 from nimber._solvers.recursion import Memo, Steps, all_moves
+from nimber._solvers.whole import PARTS_A_MOVE
 
 # Parts in ascending order. A negative number is an atom and a positive one is a nim heap. An odd
 # heap is an even heap and a heap of one, and two heaps of one cancel.
 Sum: TypeAlias = tuple[int, ...]
-
-_PARTS_A_MOVE = 8
 
 
 class _Atom(NamedTuple):
@@ -104,7 +103,7 @@ class Sums(Reduction[Sum]):
             if at == 0 or game[at - 1] != part:
                 rest = game[:at] + game[at + 1 :]
                 options = self._atoms[part].options if part < 0 else map(self.heap, range(part))
-                self.job.spend(moves=len(rest) // _PARTS_A_MOVE * self.birthday((part,)))
+                self.job.spend(moves=len(rest) // PARTS_A_MOVE * self.birthday((part,)))
                 for option in options:
                     yield self.add(rest, option)
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from nimber._heaps.digits import Digits
 from nimber._model.arithmetic import least_missing
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import Option, State
 from nimber._solvers.recursion import Memo, Steps, all_moves
+from nimber._solvers.symmetry import canonical_of
 
 
 class Tame(NamedTuple):
@@ -65,10 +67,7 @@ def is_subtraction(game: Game) -> bool:
     heap of value 0 that has a move has one to value 1, which is all that the misère mex rule asks.
     """
     code = game.traits.code
-    if code is None:
-        return False
-    digits = [*(digit for _, digit in code.head), *code.cycle]
-    return all(digit.bits in (0, 3) for digit in digits)
+    return code is not None and all(digit.bits == 3 for digit in Digits(code).kinds)
 
 
 class TameStates:
@@ -77,7 +76,7 @@ class TameStates:
     def __init__(self, game: Game, job: Job) -> None:
         self._game = game
         self._job = job
-        self._canonical = game.traits.canonical or (lambda state: state)
+        self._canonical = canonical_of(game)
         self._memo: Memo[State, Tame | None] = Memo(self._steps, job.spend)
 
     def of(self, option: Option) -> Tame | None:

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from nimber._model.rule import Player
 from nimber._model.verdict import Basis
+from nimber._solvers.boards import grids
 from nimber._solvers.recursion import Memo, Spend, Steps
 
 # The free squares, and how many bits apart the halves of a domino are, for the mover and the other.
@@ -18,8 +19,7 @@ _SQUARES = str.maketrans("10", ".#")
 
 def _as_bits(board: str) -> tuple[int, int]:
     """The free squares and the length of a row. Each `/` is a wall between two rows."""
-    width = board.index("/") if "/" in board else len(board)
-    return int(board[::-1].translate(_BITS) or "0", 2), width + 1
+    return int(board[::-1].translate(_BITS) or "0", 2), grids.size(board)[1] + 1
 
 
 def regions(board: str) -> Iterator[str]:

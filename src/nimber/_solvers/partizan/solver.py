@@ -1,6 +1,7 @@
 """The race between the two ways to solve a partizan position."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 from nimber._model.errors import CycleError, InputError
@@ -11,6 +12,7 @@ from nimber._model.rule import Player
 from nimber._model.states import Option, distinct
 from nimber._model.values import Values
 from nimber._model.verdict import OutcomeClass, Verdict, basis_of_sum
+from nimber._solvers.normal_only import require_misere_rule
 from nimber._solvers.partizan.search import PartizanSearch
 from nimber._solvers.partizan.values import PartizanValues, Value
 from nimber._solvers.solver import Solver
@@ -90,9 +92,8 @@ class PartizanSolver(Solver):
     ) -> Iterator[Option]:
         values = self.values_of(part.game)
         rest = heap ^ values.value(part.state)
-        options = part.game.options(part.state)
-        few = list(islice(options, _MOST_OPTIONS_TRIED + 1))
-        if len(few) > _MOST_OPTIONS_TRIED:
+        if next(islice(part.game.options(part.state), _MOST_OPTIONS_TRIED, None), None) is not None:
+            # If no large nim heap wins, the few small ones that do can be asked for by value.
             remote = self._values.remote(self._value(parts))
             if self._wins(parts, remote, player.opponent):
                 for size in range(remote):
@@ -113,13 +114,13 @@ class PartizanSolver(Solver):
         for part in position.parts:
             if part.game.kind == "scoring":
                 raise InputError("nimber does not solve a sum of partizan and scoring games")
+            if self._misere and part.game.kind == "impartial":
+                require_misere_rule(part.game)
             if not self._is_heap(part.game):
                 parts.append(part)
                 continue
-            try:
+            with _refusing_cycles():
                 heap ^= self.values_of(part.game).value(part.state)
-            except CycleError:
-                raise _cycles() from None
         return parts, heap
 
     def _wins(self, parts: list[Part], heap: int, player: Player) -> bool:
@@ -145,27 +146,28 @@ class PartizanSolver(Solver):
     def _attempt(self, parts: list[Part], heap: int, player: Player, *, by_values: bool) -> bool:
         if by_values:
             return self._values.wins(self._value(parts), heap, player)
-        try:
+        with _refusing_cycles():
             return self._search.wins(parts, heap, player)
-        except CycleError:
-            raise _cycles() from None
 
     def _value(self, parts: list[Part]) -> Value:
-        try:
+        with _refusing_cycles():
             return self._values.total([self._values.of(part) for part in parts])
-        except CycleError:
-            raise _cycles() from None
 
     def _spend(self, states: int, moves: int) -> None:
         self.job.spend(states, moves)
-        if self._allowance is not None and (self._search.has_met_sums and not self._misere):
+        if self._allowance is not None and self._search.has_met_sums and not self._misere:
             self._allowance -= states + moves
             if self._allowance < 0:
                 raise _TurnOverError
 
 
-def _cycles() -> InputError:
-    return InputError(
-        "play can go on for ever, and nimber does not solve partizan games with cycles. For one "
-        "game, put the player to move in the state and write an impartial rule, which may cycle."
-    )
+@contextmanager
+def _refusing_cycles() -> Iterator[None]:
+    try:
+        yield
+    except CycleError:
+        raise InputError(
+            "play can go on for ever, and nimber does not solve partizan games with cycles. For "
+            "one game, put the player to move in the state and write an impartial rule, which may "
+            "cycle."
+        ) from None

@@ -10,7 +10,7 @@ from nimber._model.position import Part
 from nimber._model.rule import Player
 from nimber._model.states import State
 from nimber._solvers.partizan.traits import components
-from nimber._solvers.recursion import Memo, Spend, Steps, all_moves, gathered
+from nimber._solvers.recursion import Memo, Spend, Steps, all_moves, gathered, ordered
 
 # The index of a canonical form. Two games are equal exactly when their indices are.
 Value: TypeAlias = int
@@ -57,7 +57,7 @@ class PartizanValues:
         """The value of a sum."""
         total = ZERO
         for value in values:
-            total = self._sums(_ordered(total, value)) if total and value else total or value
+            total = self._sums(ordered(total, value)) if total and value else total or value
         return total
 
     def wins(self, value: Value, heap: int, player: Player) -> bool:
@@ -99,8 +99,8 @@ class PartizanValues:
         right: list[_Pair] = []
         for form, other in (first, pair[1]), (second, pair[0]):
             if not form.is_number:  # nobody moves in a number while there is anything else
-                left += [_ordered(option, other) for option in form.left]
-                right += [_ordered(option, other) for option in form.right]
+                left += [ordered(option, other) for option in form.left]
+                right += [ordered(option, other) for option in form.right]
         self._spend(0, len(left) + len(right))
         return self._canonical(set((yield from gathered(left))), set((yield from gathered(right))))
 
@@ -222,7 +222,3 @@ class PartizanValues:
         heap = len(left) if is_heap else None
         largest = max(heap or 0, *(form.largest_heap for form in lefts + rights))
         return _Form(left, right, left_stop, right_stop, False, heap, largest)
-
-
-def _ordered(first: Value, second: Value) -> _Pair:
-    return (first, second) if first < second else (second, first)

@@ -1,7 +1,6 @@
 """The score and the best moves of a scoring position."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from nimber._model.errors import InputError
 from nimber._model.game import Game
@@ -9,26 +8,17 @@ from nimber._model.limits import Job
 from nimber._model.position import Move, Part, Position
 from nimber._model.progress import listener
 from nimber._model.rule import Player
-from nimber._model.states import State
-from nimber._model.traits import Traits
 from nimber._model.values import Values
 from nimber._model.verdict import Verdict
 from nimber._solvers.recursion import all_moves
 from nimber._solvers.scoring.minimax import Leads, Moves, NotLoneError, lone_moves
+from nimber._solvers.scoring.traits import ScoringTraits
 from nimber._solvers.solver import Solver
 from nimber._solvers.whole import Whole, Wholes
 
 # Each move of a line holds a whole state, so a line has room for only so many items of states.
 _ITEMS_IN_A_LINE = 1_000_000
 _ITEMS_A_MOVE = 20
-
-
-@dataclass(frozen=True, kw_only=True)
-class ScoringTraits(Traits):
-    """The traits of a scoring game whose states are too large to store by the million."""
-
-    # (state) -> the same part with small states, whose rule lists the moves in the same order
-    compact: Callable[[State], Part]
 
 
 class ScoringSolver(Solver):
@@ -97,7 +87,18 @@ class ScoringSolver(Solver):
                     yield Move(position, index, option, gain), gain - self._lead(after), after
 
     def _searched(self, position: Position) -> Position:
+        """The position with each part in its compact form, if it has one."""
+        if self._compact:
+            self._forget(self._compact.keys() - position.parts)
         return Position(tuple(map(self._compacted, position.parts)))
+
+    def _forget(self, parts: set[Part]) -> None:
+        """Each compact part is a game of its own, whose table is of no use to any other."""
+        for part in parts:
+            del self._lone[self._compact.pop(part).game]
+        if parts:
+            self._wholes = Wholes(self.job.spend)
+            self._sums = Leads(self._sum_moves, self.job)
 
     def _compacted(self, part: Part) -> Part:
         game = part.game

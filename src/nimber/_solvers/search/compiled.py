@@ -57,7 +57,7 @@ class CompiledSweep:
         """Solve some cells from `at` on, and return the first that is left."""
         table, walk = self._synced(box.last), self._walk
         done = table.run(box.last, box.first, at, box.cells)
-        at = done.at
+        at = int(done.at)
         self._finished += done.states
         walk.job.spend(done.states, done.moves, compiled=True)
         if not done.stuck:

@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
 from typing import TYPE_CHECKING
 
-from nimber._model.errors import LimitError
 from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.states import Split, State
 from nimber._model.values import Extent, Values
 from nimber._solvers.search.sweep import Sweep
-from nimber._solvers.search.walk import CHECKED_RESULTS, AllowanceError, Walk
+from nimber._solvers.search.walk import CHECKED_RESULTS, Walk, has_failed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -103,9 +102,11 @@ class _GrundyWalk(Walk):
 
         try:
             solve(start, _DEEPEST_DIVE)
-        except (LimitError, AllowanceError, MemoryError):
+        except MemoryError:
             raise
-        except (Exception, SystemExit):  # noqa: BLE001 (the walk reports it, if it is a fault)
+        except (Exception, SystemExit):  # the walk reports it, if it is the rule's fault
+            if has_failed(ticks):
+                raise
             self._may_dive = False
         return self._may_dive
 

@@ -17,7 +17,8 @@ from nimber._model.text import brief
 _JUDGED_FRACTION = 64
 _SAMPLES = 8
 _MOVES_SAMPLED = 1000
-_MORE_STATES = "raise the limit with --max-states (Limits(states=...) in Python)"
+MORE_STATES = "raise the limit with --max-states (Limits(states=...) in Python)"
+MORE_MOVES = "raise the limit with --max-moves (Limits(moves=...) in Python)"
 _MORE_MEMORY = "raise the limit with --memory (Limits(memory=...) in Python)"
 
 
@@ -45,7 +46,7 @@ class Guard:
         if self._idle_moves > self._job.limits.states:
             raise LimitError(
                 f"{self._place()} yields more than {self._job.limits.states:,} moves at state "
-                f"{brief(self._path[-1])}. Check that its loops end, or {_MORE_STATES}."
+                f"{brief(self._path[-1])}. Check that its loops end, or {MORE_STATES}."
             )
 
     def look(self) -> int:
@@ -61,7 +62,7 @@ class Guard:
                 raise LimitError(
                     f"play from {brief(self._path[0])} passes through more than "
                     f"{self._job.limits.states:,} states, which is the limit. Try a smaller "
-                    f"position, look for a formula with pattern, or {_MORE_STATES}."
+                    f"position, look for a formula with pattern, or {MORE_STATES}."
                 )
         return depth + 1 + depth // 16
 
@@ -101,7 +102,7 @@ class Guard:
     def _below_zero(self) -> LimitError:
         return LimitError(
             f"{self._place()} does not stop at 0: play goes {self._line()}. Yield a move only if "
-            f"it is legal, as in `if n >= take: yield n - take`. If it does end, {_MORE_STATES}."
+            f"it is legal, as in `if n >= take: yield n - take`. If it does end, {MORE_STATES}."
         )
 
     def _outruns_the_limit(self) -> bool:

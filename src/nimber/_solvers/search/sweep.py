@@ -17,7 +17,9 @@ from nimber._model.text import brief
 from nimber._model.values import Extent, table_shape, table_states
 from nimber._solvers.search.box import DENSE_SHARE, Box, dense_box
 from nimber._solvers.search.compiled import CompiledSweep
-from nimber._solvers.search.walk import AllowanceError, SplitsError, Walk
+from nimber._solvers.search.guard import MORE_MOVES, MORE_STATES
+from nimber._solvers.search.walk import AllowanceError, Walk
+from nimber._solvers.whole import SplitsError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -36,7 +38,6 @@ _FIRST_GUESSED = {1: 64, 2: 2}
 _GUESSED_DEPTH = 4096
 _STEP_SECONDS = 0.01
 _FORECAST_AFTER_SECONDS = 0.5
-_MORE_MOVES = "raise the limit with --max-moves (Limits(moves=...) in Python)"
 
 
 class _ForecastError(LimitError):
@@ -49,9 +50,8 @@ class Sweep:
     def __init__(self, walk: Walk, goal: Goal) -> None:
         self._walk = walk
         self._job = walk.job
-        self._symmetric = walk.game.traits.canonical is not None
         self._compiled = CompiledSweep(walk, goal)
-        self._guessing = not self._symmetric
+        self._guessing = not walk.is_symmetric
         # For a game on one integer: how many cells are solved, in the box that starts at each key.
         self._solved: dict[int, int] = {}
 
@@ -85,7 +85,7 @@ class Sweep:
         if box.cells > self._job.limits.states:
             raise LimitError(
                 f"the table has more than {self._job.limits.states:,} states, which is the limit. "
-                "Ask for less, or raise it with --max-states (Limits(states=...) in Python)."
+                f"Ask for less, or {MORE_STATES}."
             )
         self._sweep(box, sys.maxsize)
         if (numbers := self._compiled.numbers(shape)) is not None:
@@ -101,7 +101,7 @@ class Sweep:
         if not walk.stops_early and self._width(root, widest + 1) > widest:
             raise LimitError(
                 f"the rule yields more than {widest:,} moves at state {brief(root)}. Check that "
-                f"its loops end, try a smaller position, or {_MORE_MOVES}."
+                f"its loops end, try a smaller position, or {MORE_MOVES}."
             )
         if dense := dense_box(walk.rule, root, box, widest):
             self._guess(dense)
@@ -157,12 +157,12 @@ class Sweep:
             listener().advance("states", at, box.cells)
 
     def _keys(self, states: Iterable[State]) -> Iterable[State]:
-        return map(self._walk.key, states) if self._symmetric else states
+        return map(self._walk.key, states) if self._walk.is_symmetric else states
 
     def _forecast(self, box: Box, at: int) -> None:
         """Refuse now if samples of the remaining states show far more moves than the limit."""
         left = box.cells - at
-        if self._walk.stops_early or self._symmetric or left < 100:
+        if self._walk.stops_early or self._walk.is_symmetric or left < 100:
             return
         affordable = self._job.moves_left
         if self._compiled.running(box):
@@ -174,7 +174,7 @@ class Sweep:
         if most < _HUGE_SEARCH and all(self._width(state, most) == most for state in states):
             raise _ForecastError(
                 f"the states up to {', '.join(map(str, box.last))} have far more moves than the "
-                f"limit allows. Ask for less, look for a formula with pattern, or {_MORE_MOVES}."
+                f"limit allows. Ask for less, look for a formula with pattern, or {MORE_MOVES}."
             )
 
     def _width(self, state: State, most: int) -> int:

@@ -14,8 +14,10 @@ from nimber._model import faults
 from nimber._model.errors import CycleError, LimitError, NimberError
 from nimber._model.game import Game
 from nimber._model.limits import Job
-from nimber._model.states import Option, Split, State, freeze
+from nimber._model.states import Option, Split, State
 from nimber._solvers.search.guard import Guard
+from nimber._solvers.symmetry import canonical_of
+from nimber._solvers.whole import SplitsError
 
 # Only the deepest states keep their place in the rule. The others start it again when the walk
 # comes back to them, so a state on a long line of play costs no more than a solved one.
@@ -23,10 +25,6 @@ _LIVE_FRAMES = 1024
 _MOVES_A_BATCH = 4096
 # A rule's slips show in its first results.
 CHECKED_RESULTS = 256
-
-
-class SplitsError(Exception):
-    """A move leaves a sum, and who wins a sum does not follow from who wins its parts."""
 
 
 class AllowanceError(Exception):
@@ -51,7 +49,8 @@ class Walk(ABC):
         # Whether a result of the same type as its state can be taken as it is, with no check.
         self.trusted = False
         self._checks_left = CHECKED_RESULTS
-        self._canonical = game.traits.canonical
+        self.is_symmetric = game.traits.canonical is not None
+        self.key = canonical_of(game)
         self._shape = game.shape
         # The states and the ticks that the job has not been told of yet.
         self.opened = self._issued = 0
@@ -79,28 +78,16 @@ class Walk(ABC):
         number: int | None = self.known.get(key)
         return self.elsewhere(key) if number is None and self.elsewhere else number
 
-    def key(self, state: State) -> State:
-        """The state that stands for this one and its symmetric forms."""
-        if self._canonical is None:
-            return state
-        try:
-            key = self._canonical(state)
-        except (NimberError, MemoryError):
-            raise
-        except Exception as error:
-            raise faults.raised(self._canonical, state, error, "the canonical function") from error
-        return faults.checked_canonical(self._canonical, self._shape, state, freeze(key))
-
     def parts(self, state: State, result: Any) -> Option:
         """The canonical states that a result of the rule leaves, checked."""
-        if self._canonical is None and faults.is_plain(self._shape, state, result):
+        if not self.is_symmetric and faults.is_plain(self._shape, state, result):
             self._checks_left -= 1
             self.trusted = self._checks_left <= 0
             return (result,)
         if type(result) is not Split:
             self._checks_left, self.trusted = sys.maxsize, False
         option = self.game.as_option(state, result)
-        return tuple(map(self.key, option)) if self._canonical else option
+        return tuple(map(self.key, option)) if self.is_symmetric else option
 
     def solve(
         self, keys: Iterable[State], *, moves: int = sys.maxsize, depth: int = sys.maxsize
@@ -108,10 +95,9 @@ class Walk(ABC):
         """Solve canonical states. Past these `moves` or this `depth`, raise `AllowanceError`."""
         path = self.path
         guard = Guard(self.game, self.job, path, self.rule)
+        ticks = chain.from_iterable(self._batches(guard, moves))
         try:
-            self._descend(
-                keys, path, chain.from_iterable(self._batches(guard, moves)), guard, depth
-            )
+            self._descend(keys, path, ticks, guard, depth)
         except MemoryError:
             raise guard.out_of_memory() from None
         except AllowanceError:
@@ -120,7 +106,7 @@ class Walk(ABC):
         except (NimberError, SplitsError):
             raise
         except (Exception, SystemExit) as error:
-            if not path:
+            if not path or has_failed(ticks):
                 raise
             raise faults.raised(self.game.rule.function, path[-1], error) from error
         else:
@@ -193,6 +179,14 @@ class Walk(ABC):
         self.opened, self._issued, self._batch = 0, 0, iter(())
         if states or moves:
             self.job.spend(states, moves)
+
+
+def has_failed(ticks: Iterator[bool]) -> bool:
+    """Whether an exception came from the count of the moves, and so not from the rule.
+
+    The ticks are then at an end, and a search that went on would see no move anywhere.
+    """
+    return not next(ticks, False)
 
 
 def _guarded_rule(game: Game) -> Callable[[State], Iterable[Any]]:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from nimber._model.errors import InputError
+from nimber._model.extras import require_extra
 from nimber._model.progress import listener
 from nimber._model.text import brief
 from nimber._verbs.survey.task import Done, Task, perform
@@ -17,10 +18,9 @@ _MOST_SUBMITTED = 10_000
 @contextmanager
 def cluster_workers(address: str) -> Iterator["ClusterWorkers"]:
     """The workers of the scheduler at this address."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'nimber[cluster]'") from None
+    require_extra("cluster", "distributed")
+    from distributed import Client
+
     if not address.strip():
         raise InputError("the scheduler's address is empty. Write it like tcp://HOST:8786.")
     try:

@@ -1,0 +1,16 @@
+"""What a scoring game may bring beyond its rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nimber._model.position import Part
+from nimber._model.states import State
+from nimber._model.traits import Traits
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoringTraits(Traits):
+    """The traits of a scoring game whose states are too large to store by the million."""
+
+    # (state) -> the same part with small states, whose rule lists the moves in the same order
+    compact: Callable[[State], Part]
