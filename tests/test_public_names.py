@@ -40,7 +40,8 @@ def surface():
     for module in (nimber, nimber.games):
         for name in module.__all__:
             value = getattr(module, name)
-            yield f"{module.__name__}.{name}{bare_signature(value) if inspect.isfunction(value) else ''}"
+            arguments = bare_signature(value) if inspect.isfunction(value) else ""
+            yield f"{module.__name__}.{name}{arguments}"
     for name in _COMMANDS:
         options = [
             p for p in _nimber.get_command(None, name).params if p.param_type_name == "option"

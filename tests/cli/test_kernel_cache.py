@@ -40,6 +40,12 @@ def test_a_damaged_cache_is_rebuilt(compiles, tmp_path, pattern, damage):
     assert [compiles(), compiles()] == [True, False]
 
 
+def test_a_change_to_a_file_beside_a_kernel_compiles_it_again(compiles, tmp_path):
+    compiles()
+    (tmp_path / "helpers.py").touch()
+    assert [compiles(), compiles()] == [True, False]
+
+
 def test_with_no_writable_folder_a_kernel_is_compiled_each_time(compiles, tmp_path, monkeypatch):
     # Permissions do not stop root, but nobody can make a folder where a file is.
     (tmp_path / "__pycache__").touch()

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
@@ -15,6 +16,12 @@ _R = TypeVar("_R")
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A damaged or unwritable cache costs a compilation, and never the answer."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # Numba notices changes only to a kernel's own file, and not to the helpers beside it.
+        folder = Path(self._py_func.__code__.co_filename).parent
+        changed = max((file.stat().st_mtime for file in folder.glob("*.py")), default=0)
+        return super()._index_key(signature, codegen), changed
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -40,7 +47,11 @@ class _NoCache(NullCache):  # type: ignore[misc]
 
 
 def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Compile a function on its first call. Division by zero is not checked."""
+    """Compile a function on its first call. Division by zero is not checked.
+
+    It must not return a named tuple: Numba calls Python to build one, and crashes if a signal is
+    waiting.
+    """
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     try:
         compiled._cache = _ForgivingCache(function)

@@ -16,6 +16,10 @@ _WORK_BETWEEN_CHECKS = 200_000
 # The compiler may be loaded in the middle of a job, and its memory is not the job's.
 _COMPILER_MEMORY = 256 * 2**20
 
+MORE_STATES = "raise the limit with --max-states (Limits(states=...) in Python)"
+MORE_MOVES = "raise the limit with --max-moves (Limits(moves=...) in Python)"
+MORE_MEMORY = "raise the limit with --memory (Limits(memory=...) in Python)"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
@@ -70,7 +74,7 @@ class Job:
             self._compiled_moves += moves
         self.require(self.states)
         if self.moves_left < 0:
-            raise _passed(f"{self.limits.moves:,} moves", "moves", "--max-moves")
+            raise _passed(f"{self.limits.moves:,} moves", MORE_MOVES)
         if self.states + self.moves >= self._next_check:
             self._next_check = self.states + self.moves + _WORK_BETWEEN_CHECKS
             self.check_memory()
@@ -79,15 +83,14 @@ class Job:
     def require(self, states: int) -> None:
         """Refuse, before any work, a job that is known to need more states than the limit."""
         if states > self.limits.states:
-            raise _passed(f"{self.limits.states:,} states", "states", "--max-states")
+            raise _passed(f"{self.limits.states:,} states", MORE_STATES)
 
     def reserve(self, size: int, what: str) -> None:
         """Refuse, before any work, something of `size` bytes that the memory limit cannot hold."""
         if size > self.limits.memory:
             raise LimitError(
                 f"{what} needs {byte_size(size)}, and the limit on memory is "
-                f"{byte_size(self.limits.memory)}. Ask for less, or raise the limit with --memory "
-                "(Limits(memory=...) in Python)."
+                f"{byte_size(self.limits.memory)}. Ask for less, or {MORE_MEMORY}."
             )
 
     def check_memory(self) -> None:
@@ -99,13 +102,13 @@ class Job:
             self._memory_at_start = in_use
         allowed = self.limits.memory + _COMPILER_MEMORY * ("llvmlite" in sys.modules)
         if in_use - self._memory_at_start > allowed:
-            raise _passed(f"{byte_size(self.limits.memory)} of memory", "memory", "--memory")
+            raise _passed(f"{byte_size(self.limits.memory)} of memory", MORE_MEMORY)
 
 
-def _passed(amount: str, field: str, flag: str) -> LimitError:
+def _passed(amount: str, advice: str) -> LimitError:
     return LimitError(
         f"stopped at the limit of {amount}. Check that the game ends, try a smaller position, "
-        f"or raise the limit with {flag} (Limits({field}=...) in Python)."
+        f"or {advice}."
     )
 
 

@@ -25,7 +25,7 @@ from nimber._patterns.sampler import BUDGET, Oracle, Run, as_sample, collect
 from nimber._patterns.spots import Reach, Spots
 from nimber._patterns.subject import Subject
 
-_MOST_SPOT_CHECKED = 3
+_MOST_SPOT_CHECKED = 6
 _MOST_LAYOUTS = 2
 
 

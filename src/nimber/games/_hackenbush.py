@@ -24,7 +24,7 @@ Edge: TypeAlias = tuple[Hashable, Hashable]
 Standing: TypeAlias = tuple[Hashable, tuple[Edge, ...]]
 
 
-def green_hackenbush(graph: Any) -> Game:
+def green_hackenbush(edges: Any) -> Game:
     """Green Hackenbush on a graph, whose edges have no direction. The position is the ground.
 
     Each listed edge counts, loops and repeats too. Only a dict that lists every edge from both of
@@ -36,8 +36,8 @@ def green_hackenbush(graph: Any) -> Game:
     >>> answer.grundy, str(answer.best_move)
     (1, "cut the edge from 'ground' to 'a'")
     """
-    given = as_graph(graph)
-    picture = _Picture(given, _edges(given, is_mapping=isinstance(graph, Mapping)))
+    given = as_graph(edges)
+    picture = _Picture(given, _edges(given, is_mapping=isinstance(edges, Mapping)))
     traits = Traits(
         values=partial(_FusedValues, picture),
         read=picture.read,

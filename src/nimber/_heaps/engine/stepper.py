@@ -100,10 +100,10 @@ class Stepper:
             rare.make_room(1)
             values = store.make_room(stop, self.width - 1)
             progress = Progress(store.known, least, rare.count, self._samples[way])
-            progress, stuck, work = compute(
+            reached, stuck, work = compute(
                 values, stop, progress, self.game, way, rare.room, ahead, budget
             )
-            store.known, least, rare.count, self._samples[way] = progress
+            store.known, least, rare.count, self._samples[way] = reached
             if stuck and least < self.width and (yield from self._search_deep(least)):
                 least += 1
             elif stuck:

@@ -92,7 +92,7 @@ def compute(
     rare: NDArray[np.int64],
     ahead: Ahead,
     budget: int,
-) -> tuple[Progress, bool, int]:
+) -> tuple[tuple[int, int, int, int], bool, int]:
     """Compute heaps up to `stop`, listing the rare ones, until the work passes `budget`.
 
     Returns the progress, whether it is stuck, and the work. It is stuck at a value that is too
@@ -128,7 +128,7 @@ def compute(
             while seen[np.uintp(value)]:
                 value += 1
             if value == width or searching > 16 * budget:
-                return Progress(heap, value, rares, sample), value == width, work
+                return (heap, value, rares, sample), value == width, work
             if way == MARK or value == floor or (way == SPARSE and game.common[heap & 1, value]):
                 break
             first = sample + 1 if way == SPARSE else 1
@@ -136,7 +136,7 @@ def compute(
             work += spent
             if not found:
                 if heap >> 1 > game.depth:
-                    return Progress(heap, value, rares, sample), True, work
+                    return (heap, value, rares, sample), True, work
                 break
             searching += spent
             value += 1
@@ -149,7 +149,7 @@ def compute(
         sample += (1 + (sample >> 6)) * (1 if searching > 2 * marking else -1)
         sample = max(0, min(sample, game.depth, heap))
         heap, value = heap + 1, 0
-    return Progress(heap, value, rares, sample), False, work
+    return (heap, value, rares, sample), False, work
 
 
 @inline

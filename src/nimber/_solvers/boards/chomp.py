@@ -11,7 +11,7 @@ from typing import TypeAlias
 from nimber._model.arithmetic import least_missing
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
-from nimber._model.limits import COMPILED_MOVES_PER_MOVE, Job
+from nimber._model.limits import COMPILED_MOVES_PER_MOVE, MORE_MOVES, Job
 from nimber._model.states import Option
 from nimber._model.values import Values
 from nimber._model.verdict import Basis
@@ -171,8 +171,7 @@ class ChompValues(Values):
         self._patience -= moves
         compiled = self.job.compile and self._patience < 0
         if moves // (COMPILED_MOVES_PER_MOVE if compiled else 1) > self.job.moves_left:
-            advice = "Raise it with --max-moves (Limits(moves=...) in Python)."
-            raise _too_large(rows, f"for the limit on moves. {advice}")
+            raise _too_large(rows, f"for the limit on moves. To go on, {MORE_MOVES}.")
         table = _Table(rows, ranks)
         self.job.reserve(table.size * _bytes_a_value(rows), "the table for this Chomp board")
         if compiled:

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
-from nimber._model.limits import COMPILED_MOVES_PER_MOVE, Job
+from nimber._model.limits import COMPILED_MOVES_PER_MOVE, MORE_MOVES, Job
 from nimber._solvers.boards import grids
 from nimber._solvers.boards.chains import Path, chain
 from nimber._solvers.boards.costs import COST_OF_A_MOVE
@@ -127,6 +127,6 @@ def _too_large(region: str) -> LimitError:
             f"{what} is too large to search. Cram boards are in reach up to about 45 cells."
         )
     return LimitError(
-        f"{what} needs a longer search than the limit on moves allows. Raise it with --max-moves "
-        "(Limits(moves=...) in Python), and give the search more room with --memory."
+        f"{what} needs a longer search than the limit on moves allows. Give it more room with "
+        f"--memory, and {MORE_MOVES}."
     )

@@ -9,7 +9,7 @@ from typing import Any
 from nimber._model import faults
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
-from nimber._model.limits import Job
+from nimber._model.limits import MORE_MEMORY, MORE_STATES, Job
 from nimber._model.states import Split, State, numbers_of
 from nimber._model.text import brief
 
@@ -17,9 +17,6 @@ from nimber._model.text import brief
 _JUDGED_FRACTION = 64
 _SAMPLES = 8
 _MOVES_SAMPLED = 1000
-MORE_STATES = "raise the limit with --max-states (Limits(states=...) in Python)"
-MORE_MOVES = "raise the limit with --max-moves (Limits(moves=...) in Python)"
-_MORE_MEMORY = "raise the limit with --memory (Limits(memory=...) in Python)"
 
 
 class Guard:
@@ -89,7 +86,7 @@ class Guard:
         if too_large or _bits(path[-1]) - _bits(path[0]) > max(2**10, memory >> 17):
             raise LimitError(
                 f"the states keep growing: play goes {self._line()} in {len(path) - 1:,} moves. "
-                f"Check that the game ends, or {_MORE_MEMORY}."
+                f"Check that the game ends, or {MORE_MEMORY}."
             )
 
     def _runs_below_zero(self) -> bool:

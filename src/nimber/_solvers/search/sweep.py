@@ -10,14 +10,13 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from nimber._model.errors import LimitError, NimberError
-from nimber._model.limits import COMPILED_MOVES_PER_MOVE
+from nimber._model.limits import COMPILED_MOVES_PER_MOVE, MORE_MOVES, MORE_STATES
 from nimber._model.progress import listener
 from nimber._model.states import State
 from nimber._model.text import brief
 from nimber._model.values import Extent, table_shape, table_states
 from nimber._solvers.search.box import DENSE_SHARE, Box, dense_box
 from nimber._solvers.search.compiled import CompiledSweep
-from nimber._solvers.search.guard import MORE_MOVES, MORE_STATES
 from nimber._solvers.search.walk import AllowanceError, Walk
 from nimber._solvers.whole import SplitsError
 
