@@ -21,7 +21,7 @@ def test_any_input(name, data):
     assert parse(name, data) in (True, False)
 
 
-@pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", list(entries()), ids=lambda entry: entry.name)
 @settings(max_examples=30)
 @given(texts)
 def test_any_position_of_any_game(entry, text):
