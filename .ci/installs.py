@@ -49,7 +49,7 @@ def check_serve(nimber, folder):
 def check(way, folder):
     venv.create(folder / "env", with_pip=True)
     pip, nimber = folder / "env/bin/pip", folder / "env/bin/nimber"
-    run(pip, "install", "-q", f"nimber @ {source(way, folder)}", folder=folder)
+    run(pip, "install", "-q", source(way, folder), folder=folder)
 
     answer = run(nimber, "solve", "nim", "3", "4", "5", "--json", folder=folder)
     assert json.loads(answer)["grundy"] == 2

@@ -105,6 +105,9 @@ def test_a_fault_in_a_rule_shows_the_users_line_and_state(run):
         ("solve nim 3 --explian", 2, "--explain"),
         ("solve nim 3 --file in.txt", 2, "only the game"),
         ("solve 'n -> n-k' 3 --set k=1..3", 2, "one value"),
+        ("solve nim 10^18 + 3", 2, "as in 10^18+3"),
+        ("solve 'n -> n % 3 == 0 and n // 3, n - 1' 2", 2, "result of a test"),
+        ("solve 's -> [s[1:]]' 0110", 2, "a number or a string"),
         ("sovle nim 3", 2, "Did you mean solve"),
         ("table nim --to 1,000", 2, "one number or several"),
         ("table nim --to -1", 2, "negative"),
@@ -128,6 +131,27 @@ def test_tables(run):
     assert run("table nim --to 2 --misere --json").json["wins"] == [True, False, True]
     assert run("table wythoff --to 1,2 --json").json["values"] == [[0, 1, 2], [1, 2, 0]]
     assert run("table nim --to 250000 --json").json["values"] == list(range(250_001))
+
+
+def test_a_draw_is_not_shown_as_a_loss(run):
+    shown = run("table 'n -> n-1, n+1 if n < 3 else []' --to 5 --target wins").out
+    assert "L" not in shown and "a loss or a draw" in shown
+
+
+@pytest.mark.parametrize("flag", ["--explain", "--misere"])
+def test_a_tail_that_only_empties_heaps_is_not_walked(run, flag):
+    assert run(f"solve '0.[1]' 1e18 {flag} --json").json["best_move"]["to"] == [0]
+
+
+@pytest.mark.parametrize("bound", ["(1 << k)", "10 ** (k - 14)", "dict(most=k**5)['most']"])
+def test_a_computed_bound_beyond_the_table_gets_no_formula(run, bound):
+    result = run(["pattern", f"n -> range(max(0, n - {bound}), n)", "--set", "k=20", "--to", "99"])
+    assert result.status == 1 and "may change there" in " ".join(result.out.split())
+
+
+def test_pattern_keeps_the_advice_on_a_rule_that_does_not_stop(run):
+    Path("rules.py").write_text("def moves(n): yield n - 1")
+    assert "does not stop at 0" in run("pattern rules.py").err
 
 
 def test_tables_are_saved(run):

@@ -1,3 +1,4 @@
+import copy
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,7 +21,7 @@ from nimber import (
     table,
 )
 from nimber._heaps.notation import read_code
-from nimber.games import kayles, nim, predict_the_winner, wythoff
+from nimber.games import kayles, nim, predict_the_winner, subtraction, wythoff
 
 
 @impartial
@@ -64,6 +65,11 @@ def test_parameters_are_frozen():
     game = impartial(lambda n, takes: [n - t for t in takes if t <= n]).using(takes=takes)
     takes.append(3)
     assert grundy(game(3)) == 0
+
+
+def test_games_are_plain_values():
+    assert subtraction({1, 2})(3) == subtraction([2, 1])(3) == copy.deepcopy(subtraction({1, 2})(3))
+    assert solve(nim(1)) and not solve(nim(1, 1))
 
 
 def test_positions_add():
@@ -159,6 +165,7 @@ def test_arithmetic_is_exact_at_any_size():
         (lambda: strips({}), "hashable"),
         (lambda: grundy(predict_the_winner(1, 2)), "Use solve"),
         (lambda: solve(predict_the_winner(1, 2), misere=True), "not defined for scoring"),
+        (lambda: subtraction(range(1, 10**9)), "at most 1,000,000"),
         (lambda: nim_sum(-1), "negative"),
     ],
 )

@@ -171,7 +171,11 @@ def test_a_long_file_reads_like_a_short_one(saved, gap):
 
 @pytest.mark.parametrize(
     ("text", "warning"),
-    [("3 2\n1 2\n2 3\n", "If it counts the vertices"), ("Moves\n1,b\n", "If it is a title")],
+    [
+        ("3 2\n1 2\n2 3\n", "If it counts the vertices"),
+        ("Moves\n1,b\n", "If it is a title"),
+        ("My graph\n1 b\nb c\n", "line 1: 'My graph' is read as an edge"),
+    ],
 )
 def test_a_doubtful_first_line_gets_a_warning(run, saved, text, warning):
     assert warning in run(["solve", "graph:" + saved(text), "1"]).err

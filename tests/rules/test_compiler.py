@@ -221,7 +221,7 @@ def test_wins_run_compiled(text, misere):
         "if n > 0: yield from (n - 1, n - 50)",
         "if n % 2: yield n + 99\nelif n: yield n - 2",
         "if n: yield n - 1 if n != 200 else 201",
-        "if n != 1: yield n - 1 if n else n < 1",
+        "if n: yield n - 1 if n != 200 else n < 1",
         "if n < 200: return range(n)",
         "assert n != 200\nyield from range(n)",
         "if n < 200: t = 1\nif n: yield n - t",

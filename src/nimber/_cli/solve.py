@@ -7,7 +7,7 @@ import click
 
 from nimber._cli import options
 from nimber._cli.output import write
-from nimber._model.errors import InputError, LimitError
+from nimber._model.errors import BelowZeroError, InputError, LimitError
 from nimber._model.limits import Job
 from nimber._model.position import Position
 from nimber._model.states import numbers_of, whole_number
@@ -122,6 +122,6 @@ def _with_conjecture_hint(error: LimitError, position: Position) -> LimitError:
         game.kind == "impartial" and game.traits.noun != "board" and numbers_of(state)
         for game, state in position.parts
     )
-    if "--conjecture" in str(error) or not on_numbers:
+    if "--conjecture" in str(error) or isinstance(error, BelowZeroError) or not on_numbers:
         return error
     return LimitError(f"{error} If the small cases have a pattern, --conjecture will use it.")

@@ -84,7 +84,8 @@ def command(
     if as_json:
         write(render.as_json(table, str(game)))
     elif not (out or plot):
-        write(f"{line}\n" for line in render.as_text(table, "\\".join(names)))
+        lines = render.as_text(table, "\\".join(names), session.may_draw(game))
+        write(f"{line}\n" for line in lines)
 
 
 def _read_extent(game: Game, text: str) -> Extent:

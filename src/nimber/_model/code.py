@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import NamedTuple
 
 from nimber._model.states import Option
@@ -43,12 +42,13 @@ class Code:
             if take > heap:
                 return
             yield take, digit
-        if any(digit.bits for digit in self.cycle):
-            for take in count(self.cycle_start):
-                if take > heap:
-                    return
-                if (digit := self._digit(take)).bits:
-                    yield take, digit
+        if not self.cycle:
+            return
+        # A tail that can only empty a heap has one take that matters, however large the heap.
+        only_empties = all(digit.bits <= 1 for digit in self.cycle)
+        for take in range(max(self.cycle_start, heap * only_empties), heap + 1):
+            if (digit := self._digit(take)).bits:
+                yield take, digit
 
     def options(self, heap: int) -> Iterator[Option]:
         """Every distinct option, by definition. An emptied heap is `(0,)`.

@@ -21,6 +21,10 @@ class LimitError(NimberError):
     """The job needs more states, moves or memory than the limits allow."""
 
 
+class BelowZeroError(LimitError):
+    """A rule does not stop at 0, so no higher limit or formula is likely to help."""
+
+
 class CycleError(InputError):
     """Play can return to a state, so a solver that needs every game to end has no answer."""
 

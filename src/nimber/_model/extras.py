@@ -25,5 +25,8 @@ def _requirement(extra: str) -> str:
         origin = {}
     if "url" not in origin:
         return f"nimber[{extra}]"
-    scheme = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
-    return f"nimber[{extra}] @ {scheme}{origin['url']}"
+    url = origin["url"]
+    if "vcs_info" in origin:
+        # Older versions of pip want a host in a repository's URL.
+        url = f"{origin['vcs_info']['vcs']}+{url.replace('file:///', 'file://localhost/')}"
+    return f"nimber[{extra}] @ {url}"

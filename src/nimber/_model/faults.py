@@ -86,7 +86,7 @@ def checked_state(function: Callable[..., Any], shape: Shape, state: State, resu
 def is_plain(shape: Shape, state: State, result: Any) -> bool:
     """A quick test that passes the commonest states, which need no freezing."""
     if type(result) is not tuple:
-        return type(result) in _ATOMS and not shape.is_tuple
+        return type(result) in _ATOMS and not shape.is_tuple and not _is_stray_bool(state, result)
     if type(state) is not tuple or not (len(result) == len(state) or shape.piles):
         return False
     return _ATOMS.issuperset(map(type, result))
@@ -103,6 +103,8 @@ def _advice(shape: Shape, state: State, result: State) -> str | None:
                 f"The state is ({shape}), so yield a tuple{size}. If an argument is a parameter, "
                 "give it by name, with --set or game.using."
             )
+    if _is_stray_bool(state, result):
+        return "That is the result of a test. Use `if` to yield a move only when it is legal."
     if _has_float(result) and not _has_float(state):
         return "That is a float. Divide with // to keep to whole numbers."
     try:
@@ -110,6 +112,10 @@ def _advice(shape: Shape, state: State, result: State) -> str | None:
     except TypeError:
         return "A state must be hashable: use numbers, strings, tuples and frozensets."
     return None
+
+
+def _is_stray_bool(state: State, result: Any) -> bool:
+    return type(result) is bool and type(state) is int
 
 
 def _has_float(state: State) -> bool:

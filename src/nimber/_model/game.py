@@ -165,10 +165,15 @@ class Game:
             raise faults.raised(self.rule.function, state, error) from error
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Game)
-            and (self.name, self.rule, self.params) == (other.name, other.rule, other.params)
-        )
+        return self is other or (isinstance(other, Game) and self._identity == other._identity)
+
+    @property
+    def _identity(self) -> object:
+        # Each call of `octal` or `subtraction` makes a new function for the same game.
+        return self.name, self.traits.code or self.rule, self.params
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
 
     def __hash__(self) -> int:
         return self._hash

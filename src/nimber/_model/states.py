@@ -55,11 +55,17 @@ def whole_number(value: object, what: str, *, least: int | None = 0) -> int:
     """The value as an `int` of at least `least`, or an `InputError` that names `what`."""
     number = freeze(value)
     if not isinstance(number, int) or isinstance(number, bool):
-        raise InputError(f"{what} must be a whole number, not {brief(value)}")
+        raise InputError(f"{what} must be a whole number, not {brief(value)}{_advice(number)}")
     if least is not None and number < least:
         bound = "cannot be negative" if least == 0 else f"must be at least {least}"
         raise InputError(f"{what} {bound}, but it is {brief(number)}")
     return number
+
+
+def _advice(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return ". In Python 1e18 is a float: write 10**18."
+    return ". Give each number as an argument of its own." if isinstance(value, tuple) else ""
 
 
 def numbers_of(state: State) -> tuple[int, ...] | None:

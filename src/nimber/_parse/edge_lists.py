@@ -54,7 +54,9 @@ def from_edge_list(text: str, path: str) -> Graph:
         {found: tuple(heads.pop(found, ())) for found in dict.fromkeys(vertices.values())}, path
     )
     if sample[skipped:]:
-        _warn_of_doubts(graph, _names(sample[skipped][1], separator))
+        number, line = sample[skipped]
+        if not columns and (doubt := _doubt(graph, _names(line, separator))):
+            listener().notice(f"{name_of(path)}, line {number}: {brief(line)} {doubt}")
     return graph
 
 
@@ -152,16 +154,17 @@ def _preamble(sample: list[Line], separator: str | None) -> tuple[int, tuple[int
     return 0, None
 
 
-def _warn_of_doubts(graph: Graph, first: list[str]) -> None:
-    """A one-word title looks like a vertex, and a contest's two counts look like an edge."""
+def _doubt(graph: Graph, first: list[str]) -> str | None:
+    """What else the first line of the data could be."""
     if len(first) == 1:
-        listener().notice(
-            f"The first line, {brief(first[0])}, is read as a vertex. If it is a title, remove it."
-        )
-    if len(first) == 2 and all(map(INTEGER.fullmatch, first)):
-        edges = sum(map(len, graph.successors.values())) - 1
-        if int(first[1]) == edges and len(graph.successors) <= int(first[0]) + 1:
-            listener().notice(
-                f"The first line, '{first[0]} {first[1]}', is read as an edge. "
-                "If it counts the vertices and edges instead, remove it."
-            )
+        return "is read as a vertex. If it is a title, remove it."
+    edges = sum(map(len, graph.successors.values()))
+    if all(map(INTEGER.fullmatch, first)):
+        # Contest input starts with the numbers of vertices and edges.
+        counts = int(first[1]) == edges - 1 and len(graph.successors) <= int(first[0]) + 1
+        advice = "is read as an edge. If it counts the vertices and edges, remove it."
+        return advice if counts else None
+    ends = set(map(vertex, first))
+    if edges > 1 and all(ends.isdisjoint(edge) for edge in islice(graph.edges(), 1, None)):
+        return "is read as an edge, though no other touches it. If it is a heading, remove it."
+    return None

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.text import brief, listed
-from nimber._parse.numbers import read_number, refuse_thousands
+from nimber._parse.numbers import NUMBER, read_number, refuse_thousands
 from nimber.games import _catalogue
 from nimber.games._entry import Entry
+from nimber.games._heap_game import MOST_AMOUNTS
 
 _CODE = re.compile(r"(?:[0-9]*|[A-Va-v])!?\.[^./\\]*")
-MOST_AMOUNTS = 1_000_000
 
 
 class Named(NamedTuple):
@@ -59,6 +59,11 @@ def look_up_built_in(text: str, *, read_files: bool) -> Named:
     if name.lower() == "octal" and colon:
         return look_up_built_in(argument, read_files=False)
     entry = _catalogue.find(name)
+    if entry is None and NUMBER.fullmatch(text):
+        raise InputError(
+            f"a game is missing before {brief(text)}. A lone + starts another game, as in "
+            "nim 5 + kayles 3, and a number has no spaces in it, as in 10^18+3."
+        )
     if entry is None:
         guess = _catalogue.nearest(name)
         advice = f"Did you mean {guess}?" if guess else "`nimber games` lists the built-in ones."

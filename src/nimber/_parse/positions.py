@@ -8,6 +8,7 @@ from nimber._model.errors import InputError
 from nimber._model.game import Game
 from nimber._model.position import Position
 from nimber._model.states import freeze
+from nimber._model.text import brief
 from nimber._parse.games import Named, look_up, refuse_unused, with_params
 from nimber._parse.literals import fields, read_field
 from nimber._parse.numbers import NUMBER, refuse_thousands
@@ -58,6 +59,8 @@ def position_of(named: Named, words: Sequence[str]) -> Position:
 
         return named.game(*read_vertices(named.game, words))
     pieces = _without_times(fields(" ".join(words)))
+    if not named.built_in:
+        pieces = map(_refusing_padded, pieces)
     values = [value for piece in pieces for value in read_field(piece)]
     if len(values) == 1 and isinstance(values[0], list) and _lists_parts(named, values[0]):
         values = values[0]
@@ -87,6 +90,15 @@ def _without_times(pieces: list[str]) -> Iterator[str]:
         is_times = piece in ("x", "\N{MULTIPLICATION SIGN}") and 0 < at < len(pieces) - 1
         if not (is_times and NUMBER.fullmatch(pieces[at - 1]) and NUMBER.fullmatch(pieces[at + 1])):
             yield piece
+
+
+def _refusing_padded(piece: str) -> str:
+    if len(piece) > 1 and piece[0] == "0" and piece.isdigit():
+        raise InputError(
+            f"{brief(piece)} could be a number or a string. Drop the leading 0 for a number, or "
+            "put the string in Python's quotes, inside the shell's."
+        )
+    return piece
 
 
 def _lists_parts(named: Named, items: list[Any]) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from nimber._model.errors import CycleError, InputError, LimitError, RuleError
+from nimber._model.errors import BelowZeroError, CycleError, InputError, LimitError, RuleError
 from nimber._model.position import Part
 from nimber._model.progress import listener
 from nimber._model.verdict import Basis, Target
@@ -129,8 +129,9 @@ def _is_legal(part: Part, subject: Subject, oracle: Oracle) -> bool:
     oracle.ration(BUDGET // 10)
     try:
         oracle.solve(part)
-    except LimitError:
-        if oracle.limits.moves <= BUDGET // 10 or oracle.limits.states <= BUDGET // 40:
+    except LimitError as error:
+        is_tight = oracle.limits.moves <= BUDGET // 10 or oracle.limits.states <= BUDGET // 40
+        if is_tight or isinstance(error, BelowZeroError):
             raise
         raise LimitError(
             f"even {part.game} {part} is too costly to solve, so there can be no table. "

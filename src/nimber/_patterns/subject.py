@@ -16,6 +16,7 @@ from nimber._model.text import brief, listed
 from nimber._patterns.formula.signature import Row, Signature
 from nimber._patterns.formula.tree import TRUE
 from nimber._patterns.layouts import Layout
+from nimber._patterns.probe import numbers_met
 
 
 @dataclass(frozen=True)
@@ -155,6 +156,7 @@ class Subject:
             found += [take for take, _ in code.head]
         if not str(getattr(self.game.rule.function, "__module__", "")).startswith("nimber.games"):
             found += _numbers_in(_constants(self.game.rule.function))
+            found += numbers_met(self.first_game)
         return list(dict.fromkeys(abs(number) for number in found))
 
 

@@ -16,9 +16,9 @@ def key_of(table: NDArray[Any]) -> str:
     return "wins" if table.dtype == bool else "values"
 
 
-def as_text(table: NDArray[Any], corner: str) -> Iterator[str]:
+def as_text(table: NDArray[Any], corner: str, may_draw: bool) -> Iterator[str]:
     """Lines of a grid. Heaps go ten to a row, so a cell's heap is its two headings added."""
-    flat = table.ndim == 1
+    flat, marks = table.ndim == 1, "-W" if may_draw else "LW"
     columns = min(_HEAPS_A_ROW, len(table)) if flat else table.shape[1]
     headings = [f"+{n}" if flat else str(n) for n in range(columns)]
     width = max(len(headings[-1]), len(str(int(table.max()))))
@@ -31,7 +31,9 @@ def as_text(table: NDArray[Any], corner: str) -> Iterator[str]:
     yield "-" * margin + "-+" + "-" * (columns * (width + 1))
     for start in range(0, len(table), columns if flat else 1):
         cells = (table[start : start + columns] if flat else table[start]).tolist()
-        yield line(start, ["LW"[cell] for cell in cells] if table.dtype == bool else cells)
+        yield line(start, [marks[cell] for cell in cells] if table.dtype == bool else cells)
+    if may_draw:
+        yield "A dash is a loss or a draw, which solve tells apart."
 
 
 def as_json(table: NDArray[Any], game: str) -> Iterator[str]:

@@ -24,7 +24,8 @@ def as_position(position: object) -> Position:
     """The position, or an `InputError` that says how to make one."""
     if not isinstance(position, Position):
         raise InputError(
-            f"{brief(position)} is not a position. Call a game with a state, as in nim(3, 4, 5)."
+            f"{brief(position)} is not a position. Call a game with a state, as in nim(3, 4, 5). "
+            "A function of your own needs @impartial above it."
         )
     return position
 

@@ -38,8 +38,10 @@ def _blocks(finding: Finding) -> Iterator[Block]:
         move = next(finding.winning_moves(), None)
         yield from play_lesson.misere_nim(position, heaps, nim_sum(heaps), move)
     elif isinstance(solver, NormalSolver) and verdict.grundy is not None:
-        yield from _theorem(finding)
-        yield from grundy_lesson.blocks(working(finding))
+        steps = working(finding)
+        reasons = {mex.reason for mex in steps.mexes if not mex.complete}
+        yield from (paragraph for paragraph in _theorem(finding) if paragraph not in reasons)
+        yield from grundy_lesson.blocks(steps)
     elif theorem := _theorem(finding) or finding.caveats():
         yield from theorem
         if move := next(finding.winning_moves(), None):

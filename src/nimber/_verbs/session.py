@@ -93,7 +93,12 @@ class Session:
         except CycleError:
             from nimber._solvers.loopy import LoopySolver
 
+            self._with_cycles.add(frozenset([game]))
             return self._solver(LoopySolver, misere=self.misere).table(game, to)
+
+    def may_draw(self, game: Game) -> bool:
+        """Whether a state that a table of wins has shown not to be a win may be a draw."""
+        return game.kind == "scoring" or frozenset([game]) in self._with_cycles
 
     def grundy(self, position: Position) -> int:
         """The position's Grundy value in normal play."""

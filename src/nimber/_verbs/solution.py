@@ -75,6 +75,9 @@ class Solution:
 
         return explain(self._finding)
 
+    def __bool__(self) -> bool:
+        return self.wins
+
     def __str__(self) -> str:
         return as_text(self._finding.report(MOVES_AT_A_GLANCE))
 

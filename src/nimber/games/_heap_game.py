@@ -1,6 +1,7 @@
 """What games on heaps have in common."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from nimber._model.code import Code
 from nimber._model.errors import InputError
@@ -10,6 +11,8 @@ from nimber._model.states import Option, Split, State, whole_number
 from nimber._model.text import brief, listed
 from nimber._model.traits import Formula, Traits
 from nimber._render.drawings import piles
+
+MOST_AMOUNTS = 1_000_000
 
 
 def heap_traits(code: Code | None = None, formula: Formula | None = None) -> Traits:
@@ -50,7 +53,10 @@ def read_amounts(takes: Iterable[int]) -> tuple[int, ...]:
     """A subtraction set, checked and in order."""
     if not isinstance(takes, Iterable) or isinstance(takes, str):
         raise InputError(f"the amounts must be a set, such as {{1, 3, 4}}, not {brief(takes)}")
-    amounts = sorted({whole_number(take, "an amount to take", least=1) for take in takes})
+    given = list(islice(takes, MOST_AMOUNTS + 1))
+    if len(given) > MOST_AMOUNTS:
+        raise InputError(f"a set may have at most {MOST_AMOUNTS:,} amounts")
+    amounts = sorted({whole_number(take, "an amount to take", least=1) for take in given})
     if not amounts:
         raise InputError("the set of amounts is empty")
     return tuple(amounts)

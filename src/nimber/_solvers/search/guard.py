@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from nimber._model import faults
-from nimber._model.errors import LimitError
+from nimber._model.errors import BelowZeroError, LimitError
 from nimber._model.game import Game
 from nimber._model.limits import MORE_MEMORY, MORE_STATES, Job
 from nimber._model.states import Split, State, numbers_of
@@ -97,7 +97,7 @@ class Guard:
         return min(last) < min(middle) < 0 <= min(first)
 
     def _below_zero(self) -> LimitError:
-        return LimitError(
+        return BelowZeroError(
             f"{self._place()} does not stop at 0: play goes {self._line()}. Yield a move only if "
             f"it is legal, as in `if n >= take: yield n - take`. If it does end, {MORE_STATES}."
         )
