@@ -77,6 +77,9 @@ def checked_state(function: Callable[..., Any], shape: Shape, state: State, resu
     """A state that the rule yielded at `state`, frozen, or a `RuleError` if it is not one."""
     if is_plain(shape, state, result):
         return result
+    if _is_stray_bool(state, result) and state not in (0, 1):
+        # Compiled code takes True for 1, as Python does. A slip leads to 0 or 1, and shows there.
+        return int(result)
     frozen = freeze(result)
     if advice := _advice(shape, state, frozen):
         raise yielded(function, state, result, advice)
