@@ -132,10 +132,17 @@ def test_the_reason_shows_the_reduction_and_the_condition():
     assert "0 + 100 * 3 = 300" in values_of(octal("0.3F")).reason(600)
 
 
-@pytest.mark.parametrize("game", [grundys_game, octal("0.2048"), subtraction({1, 10**17})], ids=str)
+@pytest.mark.parametrize("game", [octal("4!.0"), octal("0.2048"), subtraction({1, 10**17})])
 def test_a_huge_heap_without_a_period_is_refused(game):
     with pytest.raises(LimitError, match=r"prove no period.*--max-moves"):
         solve(game(10**18))
+
+
+def test_a_published_search_is_not_repeated_for_a_huge_heap():
+    job = Job()
+    with pytest.raises(LimitError, match=r"no known period.*34,359,738,368 heaps"):
+        HeapValues(grundys_game, job).value(10**18)
+    assert job.moves == 0
 
 
 def test_higher_limits_search_further():

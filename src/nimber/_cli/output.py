@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TextIO
 
 import click
@@ -15,6 +14,8 @@ from nimber._model.errors import InputError
 from nimber._model.progress import Listener, reporting_to
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from nimber._cli.progress_bar import ProgressBar
 
 _SECONDS_BEFORE_PROGRESS = 1.0
@@ -107,7 +108,7 @@ def say_json(answer: dict[str, Any]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: "Path") -> Iterator[IO[bytes]]:
     """A new file that takes the place of `path` only once it is whole."""
     draft = path.with_name(f".{path.name}.{time.time_ns()}.part")
     try:

@@ -14,7 +14,7 @@ from nimber._heaps.search import PeriodSearch
 from nimber._heaps.sequence import OPEN_HORIZON, HeapSequence
 from nimber._model.errors import LimitError
 from nimber._model.game import Game
-from nimber._model.limits import Job
+from nimber._model.limits import MORE_STATES, Job
 from nimber._model.period import Period
 from nimber._model.progress import listener
 from nimber._model.states import Option
@@ -99,6 +99,8 @@ class HeapValues(Values):
         """Go on until the heap is computed or a period is proved."""
         looked_to = self._search.looked_to
         if self._search.proof is None and heap > looked_to:
+            if reach.last_heap(self._sequence) < min(heap, self.game.traits.searched_in_vain):
+                raise self._unsolved(heap)
             # A little further, so that asking for each heap in turn is not a search for each.
             self._search_to(max(heap, looked_to + looked_to // 8), needed=heap)
 
@@ -110,6 +112,13 @@ class HeapValues(Values):
             if reach.is_hopeless(sequence, needed):
                 raise self._out_of_reach(needed)
             listener().advance("heaps", min(sequence.known, to), total)
+
+    def _unsolved(self, heap: int) -> LimitError:
+        return LimitError(
+            f"heap {brief(heap)} of {self.game} is too far to compute, and the game has no known "
+            f"period: published searches found none in {self.game.traits.searched_in_vain:,} "
+            f"heaps. Try a smaller heap, or {MORE_STATES}. `nimber period` is for long runs."
+        )
 
     def _out_of_reach(self, heap: int) -> LimitError:
         sequence = self._sequence

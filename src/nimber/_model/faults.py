@@ -1,9 +1,6 @@
 """What to tell the author of a rule that raises, or yields something that is not a move."""
 
-import os
-import traceback
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 from nimber._model.errors import RuleError
@@ -11,7 +8,7 @@ from nimber._model.rule import Shape
 from nimber._model.states import Split, State, freeze
 from nimber._model.text import brief, counted
 
-_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
+_PACKAGE = __file__.rpartition("_model")[0]
 _ATOMS = frozenset({int, str, bool, bytes, frozenset})
 
 
@@ -19,6 +16,8 @@ def place_of(
     function: Callable[..., Any], error: BaseException | None = None, what: str = "the rule"
 ) -> str:
     """The user's file and line: where the error was raised, or else where the function starts."""
+    import traceback
+
     code = getattr(function, "__code__", None)
     if code is None:
         return what

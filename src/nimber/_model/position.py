@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nimber._model.rule import Player
 from nimber._model.states import Option, State, distinct
-from nimber._model.text import listed, ordinal
+from nimber._model.text import escaped, listed, ordinal
 
 if TYPE_CHECKING:
     from nimber._model.game import Game
@@ -93,7 +92,7 @@ class Position:
             drawing = part.drawing()
             figures.append(
                 f'<figure style="margin:0">{drawing.svg() if drawing else ""}'
-                f"<figcaption>{html.escape(f'{part.game} {part}')}</figcaption></figure>"
+                f"<figcaption>{escaped(f'{part.game} {part}')}</figcaption></figure>"
             )
         if (hidden := len(self.parts) - _MOST_PARTS_DRAWN) > 0:
             figures.append(f"<p>and {hidden:,} more</p>")

@@ -14,6 +14,17 @@ class _Brief(reprlib.Repr):
         return super().repr_int(x, level)
 
 
+def escaped(text: str) -> str:
+    """Text that stays text in HTML and SVG.
+
+    >>> escaped("<b>")
+    '&lt;b&gt;'
+    """
+    import html  # its table of entities is slow to load
+
+    return html.escape(text)
+
+
 def brief(value: object) -> str:
     """A value as Python prints it, cut short enough for a message.
 

@@ -59,6 +59,8 @@ class Traits:
     formula: Formula | None = None
     strategy: Strategy | None = None
     code: Code | None = None
+    # How many heaps a published search has been through without finding a period.
+    searched_in_vain: int = 0
     # An engine of the game's own, in place of the search.
     values: Callable[[Game, Job], Values] | None = None
     # (state) -> one state that stands for all the symmetric ones. It takes no parameters.

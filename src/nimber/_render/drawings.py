@@ -1,7 +1,8 @@
 """Pictures of states, as text and as SVG."""
 
-import html
 from dataclasses import dataclass
+
+from nimber._model.text import escaped
 
 _MOST_TOKENS = 60
 _LONGEST_SIDE = 32
@@ -14,7 +15,7 @@ def _svg(columns: int, rows: int, label: str, shapes: list[str]) -> str:
     width, height = max(columns, 1) * _CELL, max(rows, 1) * _CELL
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="img" aria-label="{html.escape(label)}">'
+        f'viewBox="0 0 {width} {height}" role="img" aria-label="{escaped(label)}">'
         f"{''.join(shapes)}</svg>"
     )
 
@@ -78,7 +79,7 @@ class Board:
                 if square not in ".# ":
                     shapes.append(
                         f'{_stone(column, row)}<text x="{x + _CELL // 2}" y="{y + 17}" fill="#fff" '
-                        f'text-anchor="middle" font-size="14">{html.escape(square)}</text>'
+                        f'text-anchor="middle" font-size="14">{escaped(square)}</text>'
                     )
         return _svg(self._width, len(self.rows), "/".join(self.rows), shapes)
 

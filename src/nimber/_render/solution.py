@@ -1,11 +1,11 @@
 """A solved position as text, JSON and HTML."""
 
-import html
 from dataclasses import dataclass
 from typing import Any
 
 from nimber._model.position import Move, Position
 from nimber._model.rule import Player
+from nimber._model.text import escaped
 from nimber._model.verdict import Verdict
 from nimber._render.plain import plain, plain_move
 
@@ -76,7 +76,7 @@ def as_line(report: Report) -> str:
 
 def as_html(report: Report) -> str:
     """The position's picture above the text."""
-    lines = html.escape("\n".join(_findings(report)))
+    lines = escaped("\n".join(_findings(report)))
     return f'{report.position._repr_html_()}<p style="white-space:pre-wrap">{lines}</p>'
 
 

@@ -34,11 +34,16 @@ def _describe_cross(cells: int, option: Option, which: str) -> str:
     return f"put a cross on cell {cell} of {which} ({cells} free cells, counted from 0)"
 
 
+def _unsolved(game: Game, heaps: int) -> Game:
+    return replace(game, traits=replace(game.traits, searched_in_vain=heaps))
+
+
 kayles = code_game("kayles", read_code("0.77"))
 dawsons_chess = code_game("dawsons-chess", read_code("0.137"))
 dawsons_kayles = code_game("dawsons-kayles", read_code("0.07"))
-grundys_game = code_game("grundys-game", read_code("4!.0"))
-officers = code_game("officers", read_code("0.6"))
+# The searches are Achim Flammenkamp's and J. P. Grossman's.
+grundys_game = _unsolved(code_game("grundys-game", read_code("4!.0")), 2**35)
+officers = _unsolved(code_game("officers", read_code("0.6")), 140 * 10**12)
 
 # A strip of n free cells is heap n + 2 of 0.007, and this code is that game shifted by two.
 _strips = code_game("treblecross", read_code("0.11337"))
