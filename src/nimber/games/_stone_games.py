@@ -20,34 +20,41 @@ from nimber.games._entry import Entry
 
 Row: TypeAlias = tuple[int, ...]
 Pair: TypeAlias = tuple[int, int]
+PlaceMoves: TypeAlias = list[tuple[int, Pair]]
 # (the total of the first k numbers for each k, a state) -> each gain, with the next state
-PlaceRule: TypeAlias = Callable[[list[int], Pair], Iterator[tuple[int, Pair]]]
+PlaceRule: TypeAlias = Callable[[list[int], Pair], PlaceMoves]
 
 
-def _take_an_end(totals: list[int], places: Pair) -> Iterator[tuple[int, Pair]]:
+def _take_an_end(totals: list[int], places: Pair) -> PlaceMoves:
     start, stop = places
-    if start < stop:
-        yield totals[start + 1] - totals[start], (start + 1, stop)
-        yield totals[stop] - totals[stop - 1], (start, stop - 1)
+    if start == stop:
+        return []
+    return [
+        (totals[start + 1] - totals[start], (start + 1, stop)),
+        (totals[stop] - totals[stop - 1], (start, stop - 1)),
+    ]
 
 
-def _take_up_to_three(totals: list[int], places: Pair) -> Iterator[tuple[int, Pair]]:
+def _take_up_to_three(totals: list[int], places: Pair) -> PlaceMoves:
     start, stop = places
-    for end in range(start + 1, min(start + 3, stop) + 1):
-        yield totals[end] - totals[start], (end, stop)
+    ends = range(start + 1, min(start + 3, stop) + 1)
+    return [(totals[end] - totals[start], (end, stop)) for end in ends]
 
 
-def _score_the_rest(totals: list[int], places: Pair) -> Iterator[tuple[int, Pair]]:
+def _score_the_rest(totals: list[int], places: Pair) -> PlaceMoves:
     start, stop = places
-    if start < stop:
-        yield totals[stop] - totals[start + 1], (start + 1, stop)
-        yield totals[stop - 1] - totals[start], (start, stop - 1)
+    if start == stop:
+        return []
+    return [
+        (totals[stop] - totals[start + 1], (start + 1, stop)),
+        (totals[stop - 1] - totals[start], (start, stop - 1)),
+    ]
 
 
-def _take_up_to_double(totals: list[int], state: Pair) -> Iterator[tuple[int, Pair]]:
+def _take_up_to_double(totals: list[int], state: Pair) -> PlaceMoves:
     start, most = state
-    for end in range(start + 1, min(start + 2 * most + 1, len(totals))):
-        yield totals[end] - totals[start], (end, max(most, end - start))
+    ends = range(start + 1, min(start + 2 * most + 1, len(totals)))
+    return [(totals[end] - totals[start], (end, max(most, end - start))) for end in ends]
 
 
 def _on_places(rule: PlaceRule, row: Row, state: Pair) -> Part:

@@ -1,6 +1,7 @@
 """The score and the best moves of a scoring position."""
 
 from collections.abc import Callable, Iterator
+from typing import cast
 
 from nimber._model.errors import InputError
 from nimber._model.game import Game
@@ -8,6 +9,7 @@ from nimber._model.limits import Job
 from nimber._model.position import Move, Part, Position
 from nimber._model.progress import listener
 from nimber._model.rule import Player
+from nimber._model.states import State
 from nimber._model.values import Values
 from nimber._model.verdict import Verdict
 from nimber._solvers.recursion import all_moves
@@ -112,8 +114,8 @@ class ScoringSolver(Solver):
         if part not in self._compact:
             twin = self._compact[part] = game.traits.compact(part.state)
             # A built-in rule needs no checks.
-            rule = twin.game.bound_rule()
-            self._lone[twin.game] = Leads(lambda state: list(rule(state)), self.job)
+            rule = cast("Callable[[State], Moves]", twin.game.bound_rule())
+            self._lone[twin.game] = Leads(rule, self.job)
         return self._compact[part]
 
     def _lead(self, position: Position) -> int:

@@ -12,5 +12,5 @@ from nimber._model.traits import Traits
 class ScoringTraits(Traits):
     """The traits of a scoring game whose states are too large to store by the million."""
 
-    # (state) -> the same part with small states, whose rule lists the moves in the same order
+    # (state) -> the same part with small states, whose rule returns a list in the same order
     compact: Callable[[State], Part]
