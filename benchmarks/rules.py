@@ -7,7 +7,6 @@ the number of moves. That flatters them a little, since a small table stays in t
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -137,8 +136,11 @@ def interpreted():
         (flips, "+" * 22),
     ]:
         position = impartial(rule)(state)
-        theirs, expected = min(timed(by_recursion, rule, state) for _ in range(3))
-        ours, value = min(timed(nimber.grundy, position, compile=False) for _ in range(3))
+        rounds = [
+            (timed(by_recursion, rule, state), timed(nimber.grundy, position, compile=False))
+            for _ in range(7)
+        ]
+        (theirs, expected), (ours, value) = map(min, zip(*rounds, strict=True))
         assert value == expected
         print(f"  {rule.__name__:12} {ours:6.3f} s, {theirs / ours:.2f} times as fast")
 
@@ -191,9 +193,8 @@ def kernel_seconds(game, to):
 
 
 def peak_bytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    # Linux's getrusage would start from the peak of the parent process.
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
 
 
 def memory():
@@ -222,7 +223,7 @@ def endless():
         "impartial(lambda n: range(n))(10**18)",
     ]:
         seconds, message = in_a_new_process(
-            "resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))\n"
+            "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))\n"
             f"try: nimber.grundy({position})\n"
             "except nimber.LimitError as error: print(error)"
         )

@@ -166,7 +166,9 @@ def test_slips_get_advice(rule, advice):
     [
         (lambda n: [n - 1], 5, "does not stop at 0: play goes 5 -> 4 -> 3 -> ..."),
         (lambda a, b: [(a, b - 2)], (5, 5), "does not stop at 0"),
-        (lambda n: [n + 1], 5, "limit of 100,000 states.*5 -> 6 -> 7"),
+        (lambda n: [n + 1], 5, "5 -> 6 -> 7.* past the limit of 100,000 states"),
+        (lambda a, b: [(a + 1, b), (a, b + 1)], (0, 0), "past the limit of 100,000 states"),
+        (lambda n: [n - 1 if n % 2 else n + 3], 0, "limit of 100,000 states.*0 -> 3 -> 2"),
         (lambda n: (0 for _ in count()) if n else [], 1, "at state 1. Check that its loops"),
         (lambda s: ("" for _ in count()) if s else [], "a", "more than 100,000 moves at state 'a'"),
         (lambda n: [2 * n], 1, "keep growing"),

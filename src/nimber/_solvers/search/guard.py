@@ -1,5 +1,6 @@
 """Stopping a search that cannot finish, early and with the reason."""
 
+import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -34,6 +35,8 @@ class Guard:
         self._started = time.monotonic()
         self._progress = (0, 0)
         self._idle_moves = 0
+        # The depth to which the line of play has been followed ahead of the search.
+        self._scouted = 0
 
     def count(self, moves: int, known: int) -> None:
         """Refuse a state whose moves never end. `known` is how many states the search has met."""
@@ -60,6 +63,12 @@ class Guard:
                     f"play from {brief(self._path[0])} passes through more than "
                     f"{self._job.limits.states:,} states, which is the limit. Try a smaller "
                     f"position, look for a formula with pattern, or {MORE_STATES}."
+                )
+            if depth > self._scouted and self._climbs_past_the_limit():
+                raise LimitError(
+                    f"play goes {self._line()}, and on past the limit of "
+                    f"{self._job.limits.states:,} states. Check that the game ends, or "
+                    f"{MORE_STATES}."
                 )
         return depth + 1 + depth // 16
 
@@ -117,6 +126,22 @@ class Guard:
             if min(numbers) < 0 or not self._falls(state, sum(numbers), sum(fall)):
                 return False
         return True
+
+    def _climbs_past_the_limit(self) -> bool:
+        """Follow first moves while they rise. Those states are distinct, so none need be stored."""
+        state, rule, most = self._path[-1], self._rule, self._job.limits.states
+        explodes = _bits(state) > _bits(self._path[0]) + 64
+        if explodes or self._game.traits.canonical or not numbers_of(state):
+            return False
+        steps = 0
+        with contextlib.suppress(Exception):  # the last move, or a fault that the search reports
+            for steps in range(most + 1):  # noqa: B007
+                after = next(iter(rule(state)))
+                if type(after) is not type(state) or after <= state:
+                    break
+                state = after
+        self._scouted = len(self._path) + steps
+        return steps == most
 
     def _falls(self, state: State, total: int, most: int) -> bool:
         try:
