@@ -19,11 +19,17 @@ NIMBER = [str(Path(sys.executable).with_name("nimber"))]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
-def measure(command, cap=None):
+def cap():
+    """Hold a job that is meant to be cut short to 4 GiB of memory and of file, and two minutes."""
+    resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2**32, 2**32))
+    resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
+
+
+def measure(command, capped=False):
     """The seconds, the peak MiB and the exit status of a command."""
-    limit = cap and (lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
     start = time.perf_counter()
-    process = subprocess.Popen(command, preexec_fn=limit, **QUIET)
+    process = subprocess.Popen(command, preexec_fn=cap if capped else None, **QUIET)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     return time.perf_counter() - start, usage.ru_maxrss / 1024, process.returncode
@@ -51,7 +57,7 @@ def refusals():
         "solve 'n -> n+1' 0",
         "solve 'a, b -> (a+1, b), (a, b+1)' 0,0",
     ):
-        seconds, memory, status = measure([*NIMBER, *shlex.split(line)], cap=4 * 2**30)
+        seconds, memory, status = measure([*NIMBER, *shlex.split(line)], capped=True)
         print(f"{line:42} status {status} after {seconds:5.1f} s, {memory:5.0f} MiB")
 
 
@@ -59,14 +65,14 @@ def interrupts():
     for line in (
         "solve 'n -> n+1' 0",
         "table grundy --to 2^27",
-        "period 0.6 --to 2^32",
+        "period 0.6 --to 2^28",
         "period 0.04 --to 2^24",
         "table subtract-a-square --to 1e7",
         "solve cram 6x7 + nim 1",
         "solve kayles 60 59 58 --misere",
         "survey '0.0??' --to 2^24",
     ):
-        with subprocess.Popen([*NIMBER, *shlex.split(line)], **QUIET) as process:
+        with subprocess.Popen([*NIMBER, *shlex.split(line)], preexec_fn=cap, **QUIET) as process:
             time.sleep(3)
             process.send_signal(signal.SIGINT)
             start = time.perf_counter()
