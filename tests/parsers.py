@@ -1,6 +1,11 @@
 """Our own parsers, each as a function of bytes, for the fuzzers."""
 
+import tempfile
 from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path
+
+from checkpoint_files import VERSION_1, resealed, saved_values
 
 from nimber import NimberError
 from nimber._heaps.notation import read_code
@@ -23,7 +28,19 @@ def _lines(game, text):
     return read_positions(_reader().games(game)[0], text, "file")
 
 
-PARSERS = {
+def _checkpoint(flips):
+    # Random bytes would never pass the header's checksum, so they alter a sound file.
+    data = bytes(a ^ b for a, b in zip_longest(VERSION_1, flips, fillvalue=0))
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "run")).write_bytes(resealed(data))
+        return saved_values(path, kayles)
+
+
+def _decoding(read):
+    return lambda data: read(decode(data, "file"))
+
+
+_OF_TEXT = {
     "number": read_number,
     "size": read_size,
     "code": read_code,
@@ -36,11 +53,12 @@ PARSERS = {
     "graph": lambda text: graph_from_text(text, "file"),
     "move": lambda text: read_move(text, kayles(5) + wythoff(2, 3), None),
 }
+PARSERS = {name: _decoding(read) for name, read in _OF_TEXT.items()} | {"checkpoint": _checkpoint}
 
 
 def parse(name, data):
     """Whether the parser took the data. Anything but a result or a NimberError escapes."""
     with suppress(NimberError):
-        PARSERS[name](decode(data, "file"))
+        PARSERS[name](data)
         return True
     return False

@@ -3,15 +3,14 @@
 import errno
 import os
 import signal
-import struct
 import subprocess
 import sys
 import tempfile
 import time
-import zlib
 from pathlib import Path
 
 import pytest
+from checkpoint_files import VERSION_1, resealed, saved_values
 from heap_codes import computed
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,14 +19,6 @@ from nimber import InputError, Period, period
 from nimber._heaps import checkpoint, long_run
 from nimber._model.progress import Listener, reporting_to
 from nimber.games import all_but, kayles, octal, officers
-
-# Heaps 0 to 40 of Kayles, in two blocks. Every later version must go on reading it.
-VERSION_1 = (Path(__file__).parent / "samples" / "kayles-1.ckpt").read_bytes()
-
-
-def saved_values(path, game):
-    with checkpoint.open_checkpoint(Path(path), str(game), game.traits.code) as saved:
-        return [value for chunk in saved.chunks() for value in chunk.tolist()]
 
 
 def test_a_period_as_json(run):
@@ -102,10 +93,6 @@ def test_every_damaged_byte_and_every_cut_is_refused():
         message = refusal(VERSION_1[:at] + bytes([VERSION_1[at] ^ 16]) + VERSION_1[at + 1 :])
         assert ("is not a checkpoint" if at < 8 else "is damaged") in message
         assert at == 0 or "cut short" in refusal(VERSION_1[:at])
-
-
-def resealed(data):
-    return data[:124] + struct.pack("<I", zlib.crc32(data[:124])) + data[128:]
 
 
 def test_other_files_are_refused():
