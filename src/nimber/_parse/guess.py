@@ -11,10 +11,9 @@ from typing import Any
 
 from nimber._model.arithmetic import mex, nim_sum
 from nimber._model.errors import InputError
-from nimber._model.progress import listener
 from nimber._model.text import brief, listed
 from nimber._parse.rule_files import FILE_AND_NAME, load_file
-from nimber._parse.short_rule import looks_like_a_power
+from nimber._parse.short_rule import warn_of_carets
 
 _FUNCTIONS = {
     "isqrt": math.isqrt,
@@ -81,8 +80,7 @@ def _parsed(text: str, what: str) -> ast.expr:
         raise InputError(f"cannot read the {what} {brief(text)}: {error.msg}.{advice}") from None
     except (ValueError, RecursionError, MemoryError):
         raise InputError(f"cannot read the {what} {brief(text)} as a Python expression") from None
-    if any(looks_like_a_power(node) for node in ast.walk(tree)):
-        listener().notice(f"In a {what} ^ is XOR, as in Python. For a power write **, as in 2**k.")
+    warn_of_carets(tree, what)
     return tree.body
 
 

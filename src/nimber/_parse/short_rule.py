@@ -79,8 +79,7 @@ def _source(shape: Shape, results: str) -> str:
     # The brackets admit a bare generator, and the line break ends a comment.
     tree = _parsed(results)
     params = _params(shape, tree)
-    if any(looks_like_a_power(node) for node in ast.walk(tree)):
-        listener().notice("In a rule ^ is XOR, as in Python. For a power write **, as in 2**k.")
+    warn_of_carets(tree, "rule")
     arguments = [str(shape), *(["*"] if params and not shape.piles else []), *params]
     taken = {*shape.names, shape.piles or "", *params, *_SCOPE}
     lines = [f"def _rule({', '.join(arguments)}):", *Body(shape, taken).lines(tree)]
@@ -120,7 +119,13 @@ def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _global_names(child)
 
 
-def looks_like_a_power(node: ast.AST) -> bool:
+def warn_of_carets(tree: ast.AST, what: str) -> None:
+    """Give a notice if a `^` in the expression seems to be meant as a power."""
+    if any(_looks_like_a_power(node) for node in ast.walk(tree)):
+        listener().notice(f"In a {what} ^ is XOR, as in Python. For a power write **, as in 2**k.")
+
+
+def _looks_like_a_power(node: ast.AST) -> bool:
     """Whether this is `2^k` or `k^2`, even where `n - 2^k` binds as `(n - 2) ^ k`."""
     if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor)):
         return False

@@ -8,7 +8,7 @@ from operator import xor
 from typing import TypeAlias
 
 from nimber._model.game import Game
-from nimber._model.states import Option, State, distinct
+from nimber._model.states import Option, State, distinct, numbers_of
 from nimber._patterns.effort import list_options
 
 # Which of a state's numbers a move lowers, all by the same amount.
@@ -54,9 +54,8 @@ class OptionSearch:
 
     def _guesses(self, value: int) -> Iterator[Option]:
         """Likely options of the kinds that the rule allows without limit on small states."""
-        state = self._state
-        numbers = state if type(state) is tuple else (state,)
-        if any(type(number) is not int for number in numbers) or len(numbers) > 200:
+        numbers = numbers_of(self._state)
+        if not numbers or len(numbers) > 200:
             return
         places = range(len(numbers))
         total = reduce(xor, numbers, 0)

@@ -7,6 +7,7 @@ from nimber._model.game import Game
 from nimber._model.limits import Job
 from nimber._model.position import Part, Position
 from nimber._model.rule import Player
+from nimber._model.states import numbers_of
 from nimber._model.verdict import Target
 from nimber._patterns.effort import list_options
 from nimber._patterns.sampler import BUDGET, steps_for_a_move
@@ -120,5 +121,4 @@ def _stand_ins(game: Game) -> Iterator[dict[str, range]]:
 
 def _size(part: Part) -> int:
     """The sum of a state's numbers, or 0 if it is not made of numbers."""
-    numbers = part.state if type(part.state) is tuple else (part.state,)
-    return sum(numbers) if all(type(number) is int for number in numbers) else 0
+    return sum(numbers_of(part.state) or ())
