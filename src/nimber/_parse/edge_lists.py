@@ -73,21 +73,20 @@ def _rows(
         else:
             for number, line in numbered_lines(block):
                 if before + number >= first_line:
-                    yield _edge(
-                        line, separator, columns, f"{name_of(path)}, line {before + number}"
-                    )
+                    yield _edge(line, separator, columns, path, before + number)
         before += block.count("\n")
 
 
 def _edge(
-    line: str, separator: str | None, columns: tuple[int, int] | None, place: str
+    line: str, separator: str | None, columns: tuple[int, int] | None, path: str, number: int
 ) -> list[str]:
     names = _names(line, separator)
     if columns and len(names) > max(columns):
         names = [names[column] for column in columns if names[column]]
     if len(names) not in (1, 2) or not all(names):
         raise InputError(
-            f"{place}: an edge is two names, as in 'a b', 'a,b' or 'a -> b', not {brief(line)}"
+            f"{name_of(path)}, line {number}: an edge is two names, as in 'a b', 'a,b' or "
+            f"'a -> b', not {brief(line)}"
         )
     return names
 
