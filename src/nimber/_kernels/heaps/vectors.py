@@ -3,8 +3,6 @@
 In a kernel, `&`, `|`, `^`, `<<` and `>>` work lane by lane, and the right operand may be a
 scalar. LLVM divides a vector among whatever registers the machine has. Lane counts must be
 constants, arrays must be contiguous, and no bounds are checked.
-
-Numba's cache does not notice edits to this file: delete the `__pycache__` beside it after one.
 """
 
 import operator

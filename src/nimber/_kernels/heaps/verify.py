@@ -43,8 +43,9 @@ class Evidence(NamedTuple):
     reach: int  # the heaps in the bitmaps before those being verified
     depth: int  # the largest small heap that a search tries
     bitmaps: NDArray[np.int64]  # [value, word]
-    witnesses: NDArray[np.int32]  # [value, i]: the source's first bit in `bitmaps`, less the back
-    counts: NDArray[np.int64]  # of witnesses, by value
+    # A witness is the source's first bit in `bitmaps`, less the back: 8 * byte + shift.
+    witnesses: NDArray[np.int32]  # [value, i, shift]: the byte
+    counts: NDArray[np.int64]  # of witnesses, by [value, shift]
     debts: NDArray[np.int64]  # by value, the work of searches that witnesses should have saved
     distant: NDArray[np.int64]  # [value, i]: (back, source) out of reach, the latest used first
     covered: NDArray[np.int64]  # one row
